@@ -53,7 +53,8 @@ def _group(item):
     """The tests that share dbt commands. dbt 2.0 keeps only one of a project's tests that have the same name."""
     if _is_case(item) and "SLUICE_DBT_2" in os.environ:
         return re.sub(r"\W", "_", item.name)
-    return f"{item.path.parent.name if _is_case(item) else item.path.stem}-{_target(item)}"
+    number = "".join(str(mark.args[0]) for mark in item.iter_markers("project"))
+    return f"{item.path.parent.name if _is_case(item) else item.path.stem}{number}-{_target(item)}"
 
 
 def pytest_itemcollected(item):

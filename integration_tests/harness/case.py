@@ -121,16 +121,20 @@ class Case(Model):
         self.selected.append(model.name)
         return model
 
-    async def dbt(self, *arguments: str, ok: bool = True, **variables: Any) -> Outcome:
-        """Run dbt on the case's models, and check that all goes well or that something fails, as `ok` says."""
+    async def dbt(self, *arguments: str, ok: bool | None = True, **variables: Any) -> Outcome:
+        """Run dbt on the case's models, and check that all goes well or that something fails, as `ok` says.
+
+        With None the case has to look at each status itself.
+        """
         outcome = await Command(arguments, tuple(variables.items()))
         results = outcome.run.results
         failed = {name: row["message"] for name, row in results.items() if row["status"] not in GOOD}
         assert results, f"dbt ran nothing for this case:\n{outcome.run.output}"
-        assert ok == (not failed), "\n".join(f"{name}: {text}" for name, text in failed.items()) or "dbt succeeded"
+        report = "\n".join(f"{name}: {text}" for name, text in failed.items()) or "dbt succeeded"
+        assert ok in (None, not failed), report
         return outcome
 
-    async def build(self, *arguments: str, ok: bool = True, **variables: Any) -> Outcome:
+    async def build(self, *arguments: str, ok: bool | None = True, **variables: Any) -> Outcome:
         return await self.dbt("build", *arguments, ok=ok, **variables)
 
 
