@@ -1,4 +1,5 @@
-"""A write that fails at any statement, or whose dbt is killed, loses no row, and the next run puts things right.
+"""A write or a replay that fails at any statement, or whose dbt is killed, loses no row and doubles none. The next
+run puts things right.
 
 Each fault has a model of its own, so that one dbt command meets them all. `SLUICE_SHARE` picks a share of the
 statements, and `SLUICE_SEED` which.
@@ -6,7 +7,10 @@ statements, and `SLUICE_SEED` which.
 
 import random
 import re
+import signal
 import time
+from collections import Counter
+from dataclasses import dataclass
 from functools import partial
 
 import pytest
@@ -21,46 +25,131 @@ KINDS = {
     "append": {"materialized": "incremental", "incremental_strategy": "append"},
     "merge": {"materialized": "incremental", "incremental_strategy": "merge", "unique_key": "id"},
 }
-BATCHES = {1: [(1, 1, 1), (1, 2, -2), (1, 3, -3)], 2: [(2, 2, 2), (2, 4, -4), (2, 5, 5)]}
-OLD = ([1], [-3, -2])
-NEW = {"table": ([2, 5], [-4]), "append": ([1, 2, 5], [-4, -3, -2]), "merge": ([1, 2, 5], [-4, -3])}
+BATCHES = {1: [(1, 1, 1), (1, 2, -2), (1, 3, -3), (1, 6, -1)], 2: [(2, 2, 2), (2, 4, -4), (2, 5, 5)]}
+STRICT, LOOSE = "qty > 0", "qty > -3"
+PATIENCE_SECONDS = 900
 
 
-def offer(model, batch):
+@dataclass
+class Second:
+    """A second run: its rule, whether it replays, and for each kind the `qty` of the table and of the quarantine."""
+
+    condition: str
+    replay: bool
+    new: dict[str, tuple[list[int], list[int]]]
+
+
+OLD = ([1], [-3, -2, -1])
+WRITE = Second(
+    STRICT,
+    replay=False,
+    new={"table": ([2, 5], [-4]), "append": ([1, 2, 5], [-4, -3, -2, -1]), "merge": ([1, 2, 5], [-4, -3, -1])},
+)
+REPLAY = Second(LOOSE, replay=True, new={"append": ([-2, -1, 1, 2, 5], [-4, -3]), "merge": ([-1, 1, 2, 5], [-4, -3])})
+
+
+def offer(model, batch, condition):
     """An incremental model never offers a batch again once it is written, so a row that it lost stays lost."""
     newer = "{% if is_incremental() %} where batch > (select max(batch) from {{ this }}) {% endif %}"
     sql = f"select * from ({select('batch int, id int, qty int', *BATCHES[batch])}) as offered {newer}"
-    model.define(sql, expect("stocked", "qty > 0", "quarantine"), **KINDS[kind_of(model.name)])
+    model.define(sql, expect("stocked", condition, "quarantine"), **KINDS[kind_of(model.name)])
 
 
 def kind_of(name):
     return name.split("_")[0]
 
 
-def before_second_batch(new_project, names):
-    project = new_project(threads=4)
-    models = [Model(project, name) for name in names]
-    for model in models:
-        offer(model, 1)
-    project.dbt("run")
-    for model in models:
-        offer(model, 2)
-    return project, models
+class Trial:
+    """Models that have had their first batch, and the second run that meets the faults."""
+
+    def __init__(self, project, second, names):
+        self.project, self.second = project, second
+        self.journal = project.folder / "journal.jsonl"
+        self.models = [Model(project, name) for name in names]
+        for model in self.models:
+            offer(model, 1, STRICT)
+        project.dbt("run")
+        for model in self.models:
+            offer(model, 2, second.condition)
+
+    def start(self, plan, stall=False, threads=4):
+        fault = partial(inject, self.project.engine.name, self.journal, plan, stall)
+        return self.project.start("run", "--threads", str(threads), before=fault, sluice_replay=self.second.replay)
+
+    def sent(self):
+        """How many statements each model has sent to the engine."""
+        return Counter(row["model"] for row in read_journal(self.journal) if not row["chosen"])
+
+    def met_a_fault(self):
+        return {row["model"] for row in read_journal(self.journal) if row["chosen"]}
+
+    def kill_when(self, started, ready):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        try:
+            while not ready():
+                output = started.output.read_text() if started.output.exists() else ""
+                assert started.process.is_alive() and "ERROR creating" not in output, output
+                assert time.monotonic() < deadline, output
+                time.sleep(0.2 if len(self.models) > len(KINDS) else 0.001)
+        finally:
+            started.process.kill()
+            started.process.join()
+        assert started.process.exitcode == -signal.SIGKILL, started.output.read_text()
+        if self.project.engine.name == "postgres":  # A commit may still be on its way.
+            self.project.query("begin; lock table @sluice_event_log; commit")
+
+    def states(self):
+        with self.project.engine.many_queries(self.project.output):
+            return {model.name: (model.rows("qty"), model.held("qty")) for model in self.models}
+
+    def due(self):
+        return {model.name: self.second.new[kind_of(model.name)] for model in self.models}
+
+    def check_what_the_fault_left(self):
+        """Returns the models whose write landed."""
+        transactions = self.project.engine.name != "databricks"
+        written = Counter(row["dataset"] for row in self.project.events(None, "write") if row["outcome"] == "written")
+        states, new = self.states(), self.due()
+        landed = {name for name, (table, _) in states.items() if table != OLD[0]}
+        for name, (table, held) in states.items():
+            due_table, due_held = new[name] if name in landed else OLD
+            assert table == due_table, name
+            assert held == due_held if transactions else set(held) >= set(due_held), name
+            assert len(held) == len(set(held)), name
+            logged = written[name] - 1
+            assert logged == (name in landed) if transactions else logged <= (name in landed), name
+        return landed
+
+    def check_the_next_run(self, landed):
+        """A replay may be tried again at once or only after a usual run, so half of its models get that run first."""
+        if self.second.replay:
+            names = random.Random(SEED).sample(sorted(self.due()), len(self.models) // 2)
+            self.project.dbt("run", "--select", *names)
+            states = self.states()
+            for name in names:
+                assert states[name] == (REPLAY if name in landed else WRITE).new[kind_of(name)], name
+
+        self.project.dbt("run", sluice_replay=self.second.replay)
+        assert self.states() == self.due()
+        kept = {f"{model.name}{suffix}" for model in self.models for suffix in ("", "__quarantine")}
+        assert self.project.relations() == {*kept, "sluice_event_log"}
 
 
-def start(project, plan, stall=False, threads=4):
-    journal = project.folder / "journal.jsonl"
-    fault = partial(inject, project.engine.name, journal, plan, stall)
-    return project.start("run", "--threads", str(threads), before=fault), journal
+@pytest.fixture(scope="module", params=[WRITE, REPLAY], ids=["write", "replay"])
+def new_trial(request, new_project):
+    """Without `names` there is one model of each kind."""
+    return lambda names=request.param.new: Trial(new_project(threads=4), request.param, names)
 
 
 @pytest.fixture(scope="module")
-def statements(new_project):
-    """The statements of a second write that meets no fault, by kind."""
-    project, _ = before_second_batch(new_project, KINDS)
-    started, journal = start(project, {})
-    assert started.wait().ok
-    return {kind: [row["sql"] for row in read_journal(journal) if row["model"] == kind] for kind in KINDS}
+def statements(new_trial):
+    """The statements of a second run that meets no fault, by kind."""
+    trial = new_trial()
+    run = trial.start({}).wait()
+    assert run.ok, run.output
+    assert trial.states() == trial.due()
+    journal = read_journal(trial.journal)
+    return {kind: [row["sql"] for row in journal if row["model"] == kind] for kind in trial.second.new}
 
 
 def planned(statements, wanted=lambda sql: True):
@@ -73,35 +162,14 @@ def planned(statements, wanted=lambda sql: True):
     return plan
 
 
-def states(project, models):
-    with project.engine.many_queries(project.output):
-        return {model.name: (model.rows("qty"), model.held("qty")) for model in models}
-
-
-def check_now_and_after_the_next_run(project, models):
-    transactions = project.engine.name != "databricks"
-    outcomes = project.query("select dataset from @sluice_event_log where event_type = 'write' and outcome = 'written'")
-    for name, (table, held) in states(project, models).items():
-        assert table in (OLD[0], NEW[kind_of(name)][0]), name
-        landed = table != OLD[0]
-        due = NEW[kind_of(name)][1] if landed else OLD[1]
-        assert held == due if transactions else set(held) >= set(due), name
-        claimed = outcomes.count({"dataset": name}) == 2
-        assert claimed == landed if transactions else claimed <= landed, name
-
-    project.dbt("run")
-    assert states(project, models) == {model.name: NEW[kind_of(model.name)] for model in models}
-    kept = {f"{model.name}{suffix}" for model in models for suffix in ("", "__quarantine")}
-    assert project.relations() == {*kept, "sluice_event_log"}
-
-
-def test_each_statement_fails_in_turn(new_project, statements):
+def test_each_statement_fails_in_turn(new_trial, statements):
     plan = planned(statements)
-    project, models = before_second_batch(new_project, plan)
-    started, journal = start(project, plan)
-    assert not started.wait().ok
-    assert {row["model"] for row in read_journal(journal) if row["chosen"]} == set(plan)
-    check_now_and_after_the_next_run(project, models)
+    trial = new_trial(plan)
+    run = trial.start(plan).wait()
+    assert trial.met_a_fault() == set(plan)
+    landed = trial.check_what_the_fault_left()
+    assert {name: run.status(name) for name in plan.keys() - landed} == dict.fromkeys(plan.keys() - landed, "error")
+    trial.check_the_next_run(landed)
 
 
 def changes_something(sql):
@@ -111,35 +179,30 @@ def changes_something(sql):
     )
 
 
-def test_dbt_is_killed_before_each_change(new_project, statements):
+def test_dbt_is_killed_before_each_change(new_trial, statements):
     plan = planned(statements, changes_something)
-    project, models = before_second_batch(new_project, plan)
-    started, journal = start(project, plan, stall=True, threads=len(plan))
-    try:
-        while sum(row["chosen"] for row in read_journal(journal)) < len(plan):
-            assert started.process.is_alive() and "ERROR creating" not in started.output.read_text()
-            time.sleep(0.2)
-    finally:
-        kill(project, started)
-    check_now_and_after_the_next_run(project, models)
+    trial = new_trial(plan)
+    started = trial.start(plan, stall=True, threads=len(plan))
+    trial.kill_when(started, lambda: trial.met_a_fault() == set(plan))
+    sent = trial.sent()
+    assert {name: sent[name] + 1 for name in plan} == plan
+    trial.check_the_next_run(trial.check_what_the_fault_left())
 
 
 @pytest.mark.engines("duckdb", "postgres")
 @pytest.mark.parametrize("attempt", range(max(1, round(3 * SHARE))))
-def test_dbt_is_killed_in_the_middle_of_its_work(new_project, statements, attempt):
-    """Spark finishes a statement that it has begun, so there this is the same as to die before the next."""
+def test_dbt_is_killed_in_the_middle_of_its_work(new_trial, statements, attempt):
+    """Spark finishes a statement that it has begun, so there this is the same as to die before the next.
+
+    The kill follows a statement of one model. That model never gets to send its last one, so dbt cannot finish first.
+    """
     chance = random.Random(f"{SEED}{attempt}")
-    moment = chance.randrange(3, sum(map(len, statements.values())) - 3)
-    project, models = before_second_batch(new_project, KINDS)
-    started, journal = start(project, {})
-    while started.process.is_alive() and sum(row["model"] in KINDS for row in read_journal(journal)) < moment:
-        time.sleep(0.001)
-    kill(project, started)
-    check_now_and_after_the_next_run(project, models)
-
-
-def kill(project, started):
-    started.process.kill()
-    started.process.join()
-    if project.engine.name == "postgres":  # A commit may still be on its way.
-        project.query("begin; lock table @sluice_event_log; commit")
+    watched = chance.choice(list(statements))
+    last = len(statements[watched])
+    moment = chance.randrange(1, last)
+    trial = new_trial()
+    started = trial.start({watched: last}, stall=True)
+    trial.kill_when(started, lambda: trial.sent()[watched] >= moment)
+    assert moment <= trial.sent()[watched] < last
+    assert f".{watched} " not in "".join(re.findall("OK created.*", started.output.read_text()))
+    trial.check_the_next_run(trial.check_what_the_fault_left())
