@@ -11,7 +11,8 @@
 
 Every other statement reaches Spark as it was written. So what else Spark lacks fails: `GRANT`, `SHOW GRANTS`,
 `information_schema`, tags, masks, row filters, primary and foreign keys, streaming tables and materialized views.
-A test that needs Unity Catalog's answers adds `unity.py` in its dbt process.
+A test that needs Unity Catalog's answers adds `unity.py` in its dbt process, and one that needs a current runtime
+adds `current_runtime.py`.
 """
 
 import json
