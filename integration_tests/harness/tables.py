@@ -4,15 +4,22 @@ from harness.declare import literal
 from harness.engines.base import Row
 from harness.project import Project
 
-_TEXTS = "invocation_id event_type dataset node_id batch_id outcome name condition predicate_hash action status"
-_COUNTS = "passed failed input output dropped quarantined warned"
-# The least that an event log has. sluice adds its other columns when it next writes.
-BARE_LOG = {
+_TEXTS = "invocation_id event_type dataset node_id batch_id outcome name condition predicate_hash action"
+# The event log of format 1, in the order of its columns.
+LOG = {
     "event_time": "timestamp",
     **dict.fromkeys(_TEXTS.split(), "text"),
-    **{f"{name}_records": "bigint" for name in _COUNTS.split()},
+    "passed_records": "bigint",
+    "failed_records": "bigint",
+    "status": "text",
+    **{f"{name}_records": "bigint" for name in ("input", "output", "dropped", "quarantined", "warned")},
+    "write_mode": "text",
+    "run_mode": "text",
+    "test_id": "text",
+    "test_failures": "bigint",
+    "tied_records": "bigint",
+    "message": "text",
 }
-LOG = {**BARE_LOG, "write_mode": "text", "run_mode": "text", "message": "text"}
 
 
 def create(project: Project, name: str, columns: dict[str, str], rows: list[Row]) -> None:

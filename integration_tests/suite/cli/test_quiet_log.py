@@ -1,19 +1,17 @@
-"""A log in which nothing is wrong, with only the columns that every version of the log has."""
+"""A log in which nothing is wrong."""
 
 import pytest
 
-from harness.tables import BARE_LOG, create
+from harness.tables import LOG, create
 from suite.cli.command import Command, read_page, words
 from suite.cli.planted import ago, declare, rule, write
-
-pytestmark = pytest.mark.engines("duckdb", "postgres")
 
 
 @pytest.fixture(scope="module")
 def project(new_project):
     project = new_project()
     declare(project, "orders")
-    create(project, "sluice_event_log", BARE_LOG, [])
+    create(project, "sluice_event_log", LOG, [])
     return project
 
 
@@ -27,7 +25,7 @@ def empty(project):
 def command(project, empty):
     project.query("drop table @sluice_event_log")
     events = write("orders", ago(days=1), 9, rule("has_id", "drop", 1)) + write("orders", ago(hours=2), 9)
-    create(project, "sluice_event_log", BARE_LOG, events)
+    create(project, "sluice_event_log", LOG, events)
     return Command(project)
 
 

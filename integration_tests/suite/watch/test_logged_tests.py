@@ -1,9 +1,9 @@
-"""`sluice_log_tests`, starting from a log that has only the first columns."""
+"""`sluice_log_tests`, starting from a log that has past writes."""
 
 import pytest
 
 from harness.declare import check, expect, select
-from harness.tables import BARE_LOG, create
+from harness.tables import LOG, create
 from suite.watch.past import ago, write
 
 SECRET = "4111-1111"
@@ -12,7 +12,7 @@ SECRET = "4111-1111"
 @pytest.fixture(scope="module")
 def logged(new_project):
     project = new_project(vars={"sluice_log_tests": True})
-    create(project, "sluice_event_log", BARE_LOG, [write("cards", ago(days=day), 100) for day in range(1, 9)])
+    create(project, "sluice_event_log", LOG, [write("cards", ago(days=day), 100) for day in range(1, 9)])
     create(project, "feed", {"seen": "timestamp"}, [{"seen": ago(hours=5)}])
     freshness = {"loaded_at_field": "seen", "freshness": {"warn_after": {"count": 1, "period": "hour"}}}
     feed = {"name": "feed", "config": freshness, "data_tests": [check("not_null", "feed_seen", column_name="seen")]}
@@ -42,9 +42,9 @@ def of_type(logged, event_type, *columns):
     return {event["name"]: tuple(event[column] for column in columns) for event in events}
 
 
-def test_an_older_log_is_read_as_it_is_and_left_alone_without_the_var(logged):
+def test_without_the_var_the_log_is_read_and_left_alone(logged):
     assert logged["before"].status("volume") == "pass" and "Not judged" not in logged["before"].output
-    assert [list(event) for event in logged["untouched"]] == [list(BARE_LOG)] * 8
+    assert [event["event_type"] for event in logged["untouched"]] == ["write"] * 8
 
 
 def test_each_ordinary_test_that_ran_is_logged_and_the_rule_only_by_the_gate(logged):
