@@ -1,10 +1,6 @@
 """sluice beside a project's own versions of what it dispatches."""
 
-import pytest
-
 from harness.declare import expect, select
-
-pytestmark = pytest.mark.engines("duckdb", "postgres")
 
 POSITIVE = expect("positive", "n > 0", "drop")
 WRAPPER = """

@@ -30,7 +30,6 @@ def test_no_dbt(tmp_path, monkeypatch):
     assert sentence(sluice("report", "--project-dir", tmp_path)).startswith("There is no `dbt` on the PATH")
 
 
-@pytest.mark.engines("duckdb", "postgres")
 def test_no_log_yet(project):
     declare(project, "orders")
     said = sentence(Command(project)("report", "--vars", f"{{sluice_schema: {project.schema}_elsewhere}}"))
