@@ -21,8 +21,7 @@ def gated(with_peers):
             runnable = [case for case in cases if project.engine.name not in case.real_breaks]
             tests += [case.declare(f"{case.name}__real", tags=["real"]) for case in runnable]
         write_model(project, model, tests, post_hook=[HOOK] if action == "drop" else [])
-    run = project.dbt("run", ok=False)
-    assert [run.status(model) for model in MODELS.values()] == ["success"] * 3 + ["error"], run.output
+    project.dbt("run", failed={"failed": "error"})
     return project
 
 
@@ -43,7 +42,7 @@ def counted(gated):
 
 @pytest.fixture(scope="module")
 def afterwards(gated):
-    return gated.dbt("test", "--select", "tag:real", ok=None)
+    return gated.dbt("test", "--select", "tag:real")
 
 
 @each_case

@@ -13,7 +13,9 @@ def verdicts(with_peers):
         tests.append(case.declare(f"{case.name}__kept", rows=case.kept))
         tests += [case.declare(f"{case.name}__{n}", rows=rows) for n, rows in enumerate(case.witnesses)]
     write_model(project, "offered", tests)
-    return project.dbt("build", ok=False)
+    run = project.dbt("build", ok=None)  # Each case checks the status of its own tests.
+    assert run.status("offered") == "success", run.output
+    return run
 
 
 @each_case

@@ -43,7 +43,8 @@ def sales_project(project, action, *outcomes):
 
 @pytest.fixture(scope="module")
 def real(with_peers):
-    return sales_project(with_peers(sluice=False), None, "passes", "fails").dbt("build", ok=False)
+    project = sales_project(with_peers(sluice=False), None, "passes", "fails")
+    return project.dbt("build", failed={f"{name}_fails": "fail" for name in WHOLE_TABLE})
 
 
 @pytest.fixture(scope="module")
@@ -60,12 +61,11 @@ def shop(with_peers):
 @pytest.fixture(scope="module")
 def first_run(shop):
     """None of the tables exists yet."""
-    return shop.dbt("run", ok=None)
+    return shop.dbt("run")
 
 
 @pytest.fixture(scope="module")
 def gated(shop, first_run):
-    assert first_run.status("sales") == "success", first_run.message("sales")
     return {event["name"]: (event["status"], event["failed_records"]) for event in shop.events("sales", "rule")}
 
 
@@ -84,9 +84,8 @@ def test_the_gate_counts_what_the_real_test_counts(real, gated, name):
 @pytest.mark.parametrize("materialized", MATERIALIZATIONS)
 def test_a_failure_leaves_the_last_good_table(shop, first_run, materialized):
     name = f"stock_{materialized}"
-    assert first_run.status(name) == "success", first_run.message(name)
     shop.write(f"models/{name}.sql", select("qty int, price int", (10, 1), (90, 1)))
-    message = shop.dbt("run", "--select", name, ok=False).message(name)
+    message = shop.dbt("run", "--select", name, failed={name: "error"}).message(name)
     assert f"{name}_mean" in message
     assert f"{name}_shape" in message
     assert shop.rows(name) == [(10,), (30,)]

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from harness.engines.base import Row
@@ -74,6 +74,7 @@ class Outcome:
     run: Run
     name: str
     log: str
+    unread: set[str] = field(default_factory=set)  # Failed tests whose verdict the case has yet to look at.
 
     @property
     def message(self) -> str:
@@ -92,6 +93,7 @@ class Outcome:
         return statements_of(f"model.shop.{self.name}", self.log)
 
     def verdict(self, test: str) -> tuple[str, int | None]:
+        self.unread.discard(test)
         return self.run.verdict(test)
 
 
@@ -114,6 +116,7 @@ class Case(Model):
         self.engine = project.engine.name
         self.quote = project.engine.quote
         self.selected = [name]
+        self.outcomes: list[Outcome] = []
 
     def other(self, role: str) -> Model:
         """Another model of this case."""
@@ -121,21 +124,33 @@ class Case(Model):
         self.selected.append(model.name)
         return model
 
-    async def dbt(self, *arguments: str, ok: bool | None = True, **variables: Any) -> Outcome:
-        """Run dbt on the case's models, and check that all goes well or that something fails, as `ok` says.
+    async def dbt(
+        self, *arguments: str, ok: bool | None = True, failed: dict[str, str] | None = None, **variables: Any
+    ) -> Outcome:
+        """Run dbt on the case's models, and check that all goes well but for the nodes in `failed`.
 
-        With None the case has to look at each status itself.
+        `ok=False` is short for an error of the main model alone, or else for failed tests whose `verdict` the case
+        goes on to read. With None the case has to look at each status itself.
         """
         outcome = await Command(arguments, tuple(variables.items()))
-        results = outcome.run.results
-        failed = {name: row["message"] for name, row in results.items() if row["status"] not in GOOD}
-        assert results, f"dbt ran nothing for this case:\n{outcome.run.output}"
-        report = "\n".join(f"{name}: {text}" for name, text in failed.items()) or "dbt succeeded"
-        assert ok in (None, not failed), report
+        run = outcome.run
+        assert any(run.status(name) != "skipped" for name in run.results), f"dbt ran nothing of this:\n{run.output}"
+        if failed:
+            run.check(failed)
+        elif ok:
+            run.check({})
+            assert not [name for name in run.results if run.status(name) == "skipped"], run.output
+        elif ok is False:
+            tests = {name: status for name, status in run.failed.items() if status == "fail"}
+            run.check(tests or {self.name: "error"})
+            outcome.unread = set(tests)
+            self.outcomes.append(outcome)
         return outcome
 
-    async def build(self, *arguments: str, ok: bool | None = True, **variables: Any) -> Outcome:
-        return await self.dbt("build", *arguments, ok=ok, **variables)
+    async def build(self, *arguments: str, **options: Any) -> Outcome:
+        return await self.dbt("build", *arguments, **options)
 
-
-GOOD = ("success", "pass", "warn")
+    def finish(self) -> None:
+        """A test that failed where the model should have been blocked must not pass for that block."""
+        unread = sorted(test for outcome in self.outcomes for test in outcome.unread)
+        assert not unread, f"The model had no error, and the case never read the verdict of {', '.join(unread)}"

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Coroutine
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,9 +23,10 @@ class Story:
     def advance(self, outcome: Outcome | None) -> None:
         self.waits_for = None
         try:
-            self.waits_for = self.steps.send(outcome)
-        except StopIteration:
-            pass
+            with suppress(StopIteration):
+                self.waits_for = self.steps.send(outcome)
+            if not self.waits_for:
+                self.case.finish()
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # pytest's own failures are no `Exception`.

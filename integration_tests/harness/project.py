@@ -16,6 +16,7 @@ from harness.process import start_dbt
 
 PACKAGE = Path(__file__).resolve().parents[2]
 DISPATCH = [{"macro_namespace": "dbt", "search_order": ["sluice", "shop", "dbt"]}]
+NO_FAILURE = ("success", "pass", "warn", "skipped")
 
 
 @dataclass
@@ -34,6 +35,17 @@ class Run:
 
     def verdict(self, test: str) -> tuple[str, int | None]:
         return self.status(test), self.results[test]["failures"]
+
+    @property
+    def failed(self) -> dict[str, str]:
+        """The status of each node that ran and did not go well."""
+        return {name: self.status(name) for name in self.results if self.status(name) not in NO_FAILURE}
+
+    def check(self, failed: dict[str, str]) -> None:
+        """Just these nodes failed, and each with this status."""
+        if self.failed != failed:
+            found = "".join(f"\n{name}: {status}: {self.message(name)}" for name, status in self.failed.items())
+            raise AssertionError(f"Expected to fail: {failed}. Failed: {found or 'no node'}")
 
 
 @dataclass
@@ -116,12 +128,21 @@ class Project:
         output = self.folder / f"{target}.out"
         return Started(start_dbt(self.engine.name, self.folder, command, output, before), output, artifact)
 
-    def dbt(self, *arguments: str, ok: bool | None = True, **variables: Any) -> Run:
-        """Run dbt, and check that it succeeds or fails as `ok` says. None accepts both."""
+    def dbt(
+        self, *arguments: str, ok: bool | None = True, failed: dict[str, str] | None = None, **variables: Any
+    ) -> Run:
+        """Run dbt, and check that all goes well but for the nodes in `failed`, which gives the status of each.
+
+        `ok=False` is for a run that fails as a whole, in a hook or before any node. With None nothing is checked.
+        """
         shutil.rmtree(self.folder / "target/logs", ignore_errors=True)
         run = self.start(*arguments, **variables).wait()
-        if ok is not None and run.ok != ok:
-            raise AssertionError(f"dbt {' '.join(arguments)} {'failed' if ok else 'succeeded'}:\n{run.output}")
+        if ok is None:
+            return run
+        if run.ok != (ok and not failed) or (failed and not run.results):
+            raise AssertionError(f"dbt {' '.join(arguments)} {'succeeded' if run.ok else 'failed'}:\n{run.output}")
+        hooks = {name: status for name, status in run.failed.items() if "-on-run-" in name}
+        run.check(failed or hooks)
         return run
 
     def debug_log(self) -> str:

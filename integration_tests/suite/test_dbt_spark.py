@@ -23,7 +23,7 @@ def test_the_gate_and_the_constraints_work_on_delta(engine, tmp_path):
     project.dbt("build")
 
     merged.offer(select("id int, qty int", (1, -1), (2, 20), (None, 3)))
-    run = project.dbt("build", ok=False)
+    project.dbt("build", failed={"gold": "error"})
     assert (merged.rows(), merged.held("id, qty")) == ([(1, 1), (2, 20)], [(1, -1)])
     assert merged.refuses("null, 1") and merged.refuses("3, -3")
-    assert (run.status("gold"), gold.rows(), gold.blocked("qty")) == ("error", [(1, 1)], [20])
+    assert (gold.rows(), gold.blocked("qty")) == ([(1, 1)], [20])

@@ -29,7 +29,7 @@ def shop(new_project):
         select("amount int", 5, None, -3, 7),
         check("sluice.expect_all", "both", "drop", rules={"positive": "amount > 0", "not_seven": "amount <> 7"}),
     )
-    return project, project.dbt("build", ok=False)
+    return project, project.dbt("build", failed={"gold": "error"})
 
 
 def counts(event):

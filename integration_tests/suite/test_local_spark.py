@@ -140,7 +140,7 @@ def test_a_schema_that_does_not_exist_has_no_relations(scratch):
 def test_an_error_reaches_dbt_without_a_stack(new_project):
     project = new_project().without_sluice()
     project.model("broken", "select cast(id || 'x' as int) as id from range(1)")
-    message = project.dbt("run", ok=False).message("broken")
+    message = project.dbt("run", failed={"broken": "error"}).message("broken")
     assert "[CAST_INVALID_INPUT] The value '0x'" in message
     assert "at org.apache" not in message
 

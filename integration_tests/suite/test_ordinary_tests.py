@@ -37,7 +37,8 @@ def built(new_project):
         {"seeds": [{"name": "given", "data_tests": [expect("on_seed", "n > 0")]}], "sources": [source]},
     )
     project.dbt("build", "--exclude-resource-type", "test")
-    return project, project.dbt("test", ok=False)
+    failed = {name: status for name, (status, _) in VERDICTS.items() if status == "fail"}
+    return project, project.dbt("test", failed=failed)
 
 
 VERDICTS = {
@@ -50,6 +51,8 @@ VERDICTS = {
     "narrowed": ("fail", 1),
     "limited": ("fail", 2),
     "windowed": ("fail", 1),
+    "as_table": ("fail", 3),
+    "as_view": ("fail", 3),
     "as_ephemeral": ("fail", 3),
     "all_pass": ("pass", 0),
     "all_fail": ("fail", 4),

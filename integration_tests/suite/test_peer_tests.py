@@ -101,9 +101,8 @@ def shop(new_project, engine):
 
 @pytest.fixture(scope="module")
 def run(shop):
-    run = shop.dbt("run", "--exclude", "misdeclared", ok=None)
-    assert "guarded" in run.results and run.status("guarded") == "success", run.output
-    return run
+    failed = {"misleading": "error"} if shop.engine.name == "duckdb" else {}
+    return shop.dbt("run", "--exclude", "misdeclared", failed=failed)
 
 
 @pytest.fixture(scope="module")

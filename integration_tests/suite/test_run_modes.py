@@ -102,7 +102,7 @@ def settled(new_project):
         project.model(
             name, secret, expect(f"{name}_rule", "n > 0", action), meta={"quarantine_exclude": "Secret"}, **hook
         )
-    return project, project.dbt("build", ok=False)
+    return project, project.dbt("build", failed={"stopped": "error"})
 
 
 def test_a_folder_sets_the_action_and_a_test_can_opt_out(settled):

@@ -19,7 +19,7 @@ def command(new_project):
         check("sluice.expect_fresh", "is_fresh", loaded_at_field="day", error_after={"count": 1, "period": "day"}),
         materialized="view",
     )
-    project.dbt("build", ok=False)
+    project.dbt("build", failed={"is_new": "fail", "is_fresh": "fail"})
     return Command(project)
 
 

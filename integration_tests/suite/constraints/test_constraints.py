@@ -98,7 +98,7 @@ async def test_only_tests_that_let_no_violation_in_become_constraints(case):
 
 async def test_a_plain_test_that_rows_break_still_fails_in_the_usual_way(case):
     case.define(rows((1, -1)), expect("stocked", "qty > 0"), **HOOK)
-    run = await case.build(ok=False)
+    run = await case.build(failed={"stocked": "fail"})
     assert (run.run.status(case.name), run.verdict("stocked")) == ("success", ("fail", 1))
     assert "rule stocked: 1 row in the table breaks it" in run.said
 

@@ -33,10 +33,10 @@ class UnityProject(Project):
         output = {**self.output, "catalog": self.unity.CATALOG}
         self.write("profiles.yml", {"shop": {"target": "test", "outputs": {"test": output}}})
 
-    def step(self, *arguments, ok=True, **variables):
+    def step(self, *arguments, **options):
         record = self.folder / self.unity.RECORD
         record.write_text("")
-        run = self.dbt(*arguments, ok=ok, before=self.unity.install, **variables)
+        run = self.dbt(*arguments, before=self.unity.install, **options)
         raw = {}
         for model, statement in map(json.loads, record.read_text().splitlines()):
             raw.setdefault(model, []).append(statement)

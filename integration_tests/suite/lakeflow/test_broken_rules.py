@@ -33,7 +33,7 @@ def flagged(new_project, engine):
     for name, arguments in calls.items():
         sql = f"select id, {{{{ sluice.broken_rules({arguments}) }}}} as broken from ({ORDERS}) as orders"
         project.model(name, sql, materialized="view")
-    return project, project.dbt("run", ok=False)
+    return project, project.dbt("run", failed=dict.fromkeys(MISTAKES, "error"))
 
 
 def test_each_row_has_the_names_of_the_rules_that_it_breaks(flagged):
@@ -54,7 +54,6 @@ def test_rules_come_from_a_rule_table_by_tag(flagged):
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_is_named(flagged, name):
     _, run = flagged
-    assert run.status(name) == "error"
     assert f"{name}, broken_rules" in run.message(name)
     assert MISTAKES[name][1] in run.message(name)
 
@@ -62,4 +61,5 @@ def test_a_mistake_is_named(flagged, name):
 @pytest.mark.engines("duckdb", "postgres")
 def test_lakeflow_events_is_refused_elsewhere(project):
     project.model("events", "select * from {{ sluice.lakeflow_events(this) }}")
-    assert "Enable the model for Databricks only" in project.dbt("run", ok=False).message("events")
+    run = project.dbt("run", failed={"events": "error"})
+    assert "Enable the model for Databricks only" in run.message("events")

@@ -52,7 +52,8 @@ def changed(project, again):
         native(project, name, rule, **config, **further)
     native(project, "st_plain", PAID)
     rule_table(project, "amount > 60")
-    return project.step("run", "--select", *CHANGES, "st_plain", "rules", "st_listed", ok=False)
+    failed = dict.fromkeys(("mv_default", "st_fail", "mv_fail", "st_hourly_fail"), "error")
+    return project.step("run", "--select", *CHANGES, "st_plain", "rules", "st_listed", failed=failed)
 
 
 @pytest.fixture(scope="module")
@@ -66,14 +67,13 @@ def settled(project, changed):
 def replaced(project, settled):
     native(project, "st_apply", expect("paid", "amuont > 0", "drop"))
     native(project, "st_continue", expect("paid", "amount > 0", "fail"))
-    return project.step(
-        "run", "--full-refresh", "--select", "st_fail", "mv_default", "st_apply", "st_continue", ok=False
-    )
+    failed = {"st_apply": "error", "st_continue": "error"}
+    return project.step("run", "--full-refresh", "--select", "st_fail", "mv_default", *failed, failed=failed)
 
 
 @pytest.fixture(scope="module")
 def overridden(project, replaced):
-    return project.step("run", "--select", "st_fail", "st_hourly", ok=False, sluice_override="warn")
+    return project.step("run", "--select", "st_fail", "st_hourly", failed={"st_fail": "error"}, sluice_override="warn")
 
 
 def test_a_first_build_declares_the_expectations(first):

@@ -76,7 +76,7 @@ def built(new_unity_project, documented):
     from_shared = "select * from {{ sluice.lakeflow_events(ref('tickets'), event_log=ref('shared_log')) }}"
     project.model("from_shared", from_shared, materialized="view")
     project.model("misnamed", "select * from {{ sluice.lakeflow_events('tickets') }}", materialized="view")
-    return project, project.step("run", ok=False)
+    return project, project.step("run", failed={"misnamed": "error"})
 
 
 @pytest.fixture(scope="module")

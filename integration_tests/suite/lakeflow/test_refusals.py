@@ -71,7 +71,8 @@ def late(project, refused):
         "{{ dbt.databricks__get_create_materialized_view_as_sql(relation, sql) }}{% endmacro %}",
     )
     apart = f"{project.schema}_apart"
-    return project.step("run", "--exclude", "refused", "filtered", ok=False, sluice_quarantine_schema=apart)
+    failed = {"from_table": "error", "bypassed": "error"}
+    return project.step("run", "--exclude", "refused", "filtered", failed=failed, sluice_quarantine_schema=apart)
 
 
 @pytest.mark.parametrize("name", REFUSED)

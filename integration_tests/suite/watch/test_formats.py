@@ -46,7 +46,7 @@ def built(new_project, engine):
         materialized="view",
     )
     project.model("refused", people, valid("age_or_nothing", "integer", "fail", "age"))
-    return project, project.dbt("build", ok=False)
+    return project, project.dbt("build", failed={"refused": "error"})
 
 
 @pytest.fixture(scope="module")

@@ -19,11 +19,11 @@ def fresh(name, field="seen", action=None, config=None, **ages):
     return check("sluice.expect_fresh", name, action, config, loaded_at_field=field, **(ages or AGES))
 
 
-def far_from_utc(project, *arguments, **variables):
+def far_from_utc(project, *arguments, **options):
     settings = {"duckdb": {"settings": {"TimeZone": ZONE}}, "postgres": {}}
     zoned = settings.get(project.engine.name, {"session_properties": {"spark.sql.session.timeZone": ZONE}})
     project.write("profiles.yml", {"shop": {"target": "test", "outputs": {"test": {**project.output, **zoned}}}})
-    return project.start(*arguments, before=partial(os.putenv, "PGTZ", ZONE), **variables).wait()
+    return project.dbt(*arguments, before=partial(os.putenv, "PGTZ", ZONE), **options)
 
 
 def types_of(engine):
@@ -56,7 +56,8 @@ def ordinary(new_project, engine):
     tests += [check("sluice.expect", "zone_is_far", config={"error_if": "!= 0"}, condition=f"{hour} = 1")]
     on_column = [{"name": "plain_3", "data_tests": [check("sluice.expect_fresh", "on_column", **AGES)]}]
     project.model("times", f"select {', '.join(columns)}", *tests, columns=on_column, materialized="ephemeral")
-    run = far_from_utc(project, "test")
+    stale = ("zoned_5", "plain_5", "empty", "all_null", "only_errors")
+    run = far_from_utc(project, "test", failed=dict.fromkeys(stale, "fail"))
     assert run.status("zone_is_far") == "pass"
     return run
 
@@ -99,9 +100,9 @@ def gated(new_project):
     )
     nothing_new = select("seen timestamp")
     project.model("increments", nothing_new, fresh("as_it_stands", action="fail"), materialized="incremental")
-    built = project.dbt("build", ok=False)
+    built = project.dbt("build", failed={"stale": "error"})
     project.query(f"update @increments set seen = timestamp '{ago(days=3)}'")
-    return project, built, project.dbt("test", "--select", "increments", ok=False)
+    return project, built, project.dbt("test", "--select", "increments", failed={"as_it_stands": "fail"})
 
 
 def test_a_fail_rule_blocks_at_the_second_age(gated):

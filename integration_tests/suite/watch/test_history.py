@@ -123,8 +123,11 @@ def built(new_project, engine):
     past = [*declare_volumes(project), *declare_increments(project), *declare_batches(project)]
     create(project, "sluice_event_log", LOG, [*past, *declare_cadences(project)])
     create(project, "halved", {"id": "bigint"}, [{"id": 7}])
-    selected = [] if engine.name in ("duckdb", "postgres") else ["--select", *EVERYWHERE]
-    run = project.dbt("build", *selected, ok=False)
+    failed = {"halved": "error", "batch_ordinary": "fail", "stalled_ordinary": "fail"}
+    if engine.name in ("duckdb", "postgres"):
+        run = project.dbt("build", failed={**failed, "mistyped": "error", "outage": "error", "moved_ordinary": "fail"})
+    else:
+        run = project.dbt("build", "--select", *EVERYWHERE, failed=failed)
     rules = project.events(event_type="rule")
     return project, run, lambda name: [rule["message"] for rule in rules if rule["name"] == name]
 
@@ -245,7 +248,7 @@ def later(built):
     """Two weeks on, with no run since."""
     project, _, _ = built
     project.query("update @sluice_event_log set event_time = event_time - interval '14' day")
-    return project.dbt("test", "--select", "resumed", "increments", ok=False)
+    return project.dbt("test", "--select", "resumed", "increments", failed={"resumed_cadence": "fail"})
 
 
 @quick_engines

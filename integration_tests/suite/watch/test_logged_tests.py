@@ -31,7 +31,7 @@ def logged(new_project):
     project.write("tests/singular.sql", "select * from {{ ref('cards') }} where id < 0")
     before = project.dbt("test", "--select", "volume", sluice_log_tests=False)
     untouched = project.query("select * from @sluice_event_log")
-    project.dbt("build", ok=False)
+    project.dbt("build", failed={"fails": "fail", "throws": "error", "volume": "fail"})
     statements = project.debug_log()
     project.dbt("source", "freshness", ok=False)
     return {"before": before, "untouched": untouched, "statements": statements, "events": project.events()}
