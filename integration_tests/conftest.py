@@ -6,8 +6,8 @@ commands with the other cases of its folder.
 
 import inspect
 import os
-import random
 import re
+from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,11 +17,14 @@ from harness.case import Case
 from harness.engines import engine_named
 from harness.lockstep import Story, play
 from harness.project import Project
-from harness.sampling import SEED, SHARE
+from harness.sampling import SEED, SHARE, share_of
 
 ENGINES = os.environ.get("ENGINES", "duckdb").split()
 SECOND_MATERIALIZATIONS = "databricks-v2"
-IN_EVERY_SHARE = ("test_examples", "test_expectations", "test_dbt_spark")
+# No engine here runs Lakeflow's DDL, so nothing else would notice a change in it.
+WHOLE_IN_EVERY_SHARE = ("test_expectations.py",)
+# These fixtures run no dbt command that tests could share.
+FACTORIES = ("engine", "new_project", "new_unity_project", "local")
 SUITE = Path(__file__).with_name("suite")
 STORY = pytest.StashKey[Story]()
 
@@ -61,26 +64,52 @@ def pytest_itemcollected(item):
     item.add_marker(pytest.mark.xdist_group(_group(item)))
 
 
-def _beyond_the_share(item):
-    """A case is drawn by itself, and any other test of the suite with its module."""
-    drawn = item.name if _is_case(item) else item.path.stem
-    return (
-        item.path.is_relative_to(SUITE)
-        and drawn not in IN_EVERY_SHARE
-        and random.Random(f"{SEED}{drawn}").random() >= SHARE
-    )
+def _engine(item):
+    target = _target(item)
+    return target and target.split("-")[0]
+
+
+def _applies(item):
+    mark = item.get_closest_marker("engines")
+    return not (_engine(item) and mark) or _engine(item) in mark.args
+
+
+def _lot(item):
+    """What a share draws. Tests on the same module fixtures are one lot, since together they cost no more than one."""
+    shared = [
+        f"{name}{item.callspec.indices.get(name, '')}"
+        for name, definitions in sorted(item._fixtureinfo.name2fixturedefs.items())
+        if definitions[-1].scope == "module" and name not in FACTORIES
+    ]
+    return f"{item.path.name} {' '.join(shared) or item.name}"
+
+
+def _beyond_the_share(items):
+    """Each file of the suite gives its own share of its tests on Delta, so that none is ever left out."""
+    files = defaultdict(list)
+    for item in items:
+        if _engine(item) == "databricks" and item.path.is_relative_to(SUITE):
+            files[item.path].append(item)
+    beyond = set()
+    for path, own in files.items():
+        drawn = share_of(map(_lot, own), 1 if path.name in WHOLE_IN_EVERY_SHARE else SHARE)
+        beyond |= {item for item in own if _lot(item) not in drawn}
+    return beyond
 
 
 def pytest_collection_modifyitems(config, items):
     """Deselect a test on the engines that its `engines` mark leaves out, and what is beyond Delta's share."""
-    kept, left_out = [], []
-    for item in items:
-        target, mark = _target(item), item.get_closest_marker("engines")
-        engine = target and target.split("-")[0]
-        unmarked = engine and mark and engine not in mark.args
-        (left_out if unmarked or (engine == "databricks" and _beyond_the_share(item)) else kept).append(item)
-    config.hook.pytest_deselected(items=left_out)
-    items[:] = kept
+    applying = set(filter(_applies, items))
+    kept = applying - _beyond_the_share(applying)
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = [item for item in items if item in kept]
+
+
+def pytest_terminal_summary(terminalreporter, exitstatus):
+    if exitstatus == pytest.ExitCode.TESTS_FAILED:
+        terminalreporter.line(
+            f'To repeat this run: ENGINES="{" ".join(ENGINES)}" SLUICE_SHARE={SHARE} SLUICE_SEED={SEED}'
+        )
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -99,7 +128,7 @@ def _play(items):
     target = _target(items[0])
     settings = {"flags": {"use_materialization_v2": True}} if target == SECOND_MATERIALIZATIONS else {}
     folder = items[0].config._tmp_path_factory.mktemp(_group(items[0]))
-    project = Project(engine_named(target.split("-")[0]), folder, threads=3, **settings)
+    project = Project(engine_named(_engine(items[0])), folder, threads=3, **settings)
     stories = []
     for number, item in enumerate(items):
         case = Case(project, re.sub("^test", f"c{number:02}", item.originalname)[:24].rstrip("_"))
