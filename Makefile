@@ -16,8 +16,8 @@ FOR_ENGINES := $(patsubst %,$(VENV)/%.installed,$(filter postgres databricks,$(E
 	$(if $(filter postgres,$(ENGINES)),program-postgres) $(if $(filter databricks,$(ENGINES)),program-java)
 FOR_TESTS := $(VENV)/base.installed $(VENV)/cli.installed $(VENV)/test.installed $(FOR_ENGINES)
 
-.PHONY: demo test lint test-ecosystem test-faults test-concurrency test-oldest test-dbt2 test-accuracy \
-	test-release test-browser benchmark
+.PHONY: demo test lint test-ecosystem test-histories test-faults test-concurrency test-oldest test-dbt2 \
+	test-accuracy test-release test-browser benchmark
 
 demo: $(VENV)/base.installed $(VENV)/cli.installed
 	PATH="$(BIN):$$PATH" $(BIN)/python integration_tests/demo/run.py
@@ -33,6 +33,9 @@ lint: $(FOR_TESTS) $(VENV)/postgres.installed $(VENV)/databricks.installed $(VEN
 
 test-ecosystem: $(FOR_TESTS)
 	$(PYTEST) integration_tests/ecosystem
+
+test-histories: $(FOR_TESTS)
+	SLUICE_HISTORIES=$(or $(SLUICE_HISTORIES),500) $(PYTEST) $(PARALLEL) integration_tests/suite/histories
 
 test-faults: $(FOR_TESTS)
 	$(PYTEST) $(PARALLEL) $(LANES)/test_faults.py
