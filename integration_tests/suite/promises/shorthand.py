@@ -1,0 +1,28 @@
+"""The rows, rules and settings that most tests of this folder start from."""
+
+from harness.declare import expect, select
+
+APPEND = {"materialized": "incremental", "incremental_strategy": "append"}
+MERGE = {"materialized": "incremental", "incremental_strategy": "merge", "unique_key": "id"}
+DELETE_INSERT = {**MERGE, "incremental_strategy": "delete+insert"}
+
+STRICT = expect("positive", "amt > 0", "quarantine")
+LOOSE = expect("positive", "amt > -100", "quarantine")
+BLOCKING = expect("positive", "amt > 0", "fail")
+
+
+def amounts(*rows):
+    return select("id int, amt int", *rows)
+
+
+def write_profile(project, **targets):
+    """Give the project these targets, each as what differs from its own. `test` is the default."""
+    outputs = {name: {**project.output, **changes} for name, changes in targets.items()}
+    project.write("profiles.yml", {"shop": {"target": "test", "outputs": outputs}})
+
+
+def install_package(project, name, files, **settings):
+    """Make a package from the contents of its files, by path. Keyword arguments go into its `dbt_project.yml`."""
+    for path, content in {"dbt_project.yml": {"name": name, "version": "1.0", **settings}, **files}.items():
+        project.write(f"packages/{name}/{path}", content)
+    project.install(name, project.folder / "packages" / name)
