@@ -1,36 +1,52 @@
-{# Gives each rule its verdict, and blocks the write if one is an error. #}
-{% macro _decide(write, call) %}
-  {% set whole = write.rules | selectattr('kind', 'equalto', 'table') | list %}
-  {% set verdicts = sluice._verdicts(write, sluice._passing_relation(write) if whole else none) %}
-  {% do sluice._update_write(write, {'verdicts': verdicts, 'measuring': none}) %}
-  {% set blocking = verdicts | selectattr('status', 'equalto', 'error') | list %}
-  {% if blocking %}
-    {% do sluice._block(write, call, blocking) %}
+{# Step 3. Gives each rule its verdict, and blocks the write if one is an error. #}
+{% macro _decide(write, rules, stage, judgement, call) %}
+  {% set counts = judgement.counts %}
+  {% do sluice._issue_ticket(write, 'judging', counts) %}
+  {% if rules | selectattr('kind', 'equalto', 'table') | list %}
+    {% set passing = sluice._stage_by_name(write, stage, judgement.written) %}
+    {% do adapter.cache_added(passing) %}
+    {% set verdicts = sluice._verdicts(write, rules, counts, passing) %}
+    {% do adapter.cache_dropped(passing) %}
+  {% else %}
+    {% set verdicts = sluice._verdicts(write, rules, counts, none) %}
   {% endif %}
-  {% if write.counts.dropped and write.mode == 'incremental' and write.strategy.replaces_range %}
+
+  {% if verdicts | selectattr('status', 'equalto', 'error') | list %}
+    {% do sluice._block(write, stage, judgement, verdicts, call) %}
+  {% endif %}
+  {% if counts.dropped and write.mode == 'incremental' and write.strategy.replaces_range %}
     {% do exceptions.warn('sluice: ' ~ sluice._problem(write.node.name, none, 'the strategy ' ~ write.strategy.name
-      ~ ' replaces a whole range or partition, so any earlier version of the ' ~ write.counts.dropped ~ ' withheld rows goes too.')) %}
+      ~ ' replaces a whole range or partition, so any earlier version of the ' ~ counts.dropped ~ ' withheld rows goes too.')) %}
   {% endif %}
+  {{ return(verdicts) }}
 {% endmacro %}
 
 
-{# A verdict has the `rule`, the number of rows that `failed` and `passed` it, the `failures` that its thresholds
-   compared, the `test_failures` that its test reports, its `status`, and perhaps a `message`. A rule that judges the
-   rows together runs on `relation`. #}
-{% macro _verdicts(write, relation) %}
-  {% set counts = write.counts %}
+{# A verdict has:
+     rule, status     `pass`, `warn` or `error`
+     failed, passed   how many rows break the rule, and how many do not
+     failures         what its thresholds compared
+     test_failures    what its test reports
+     message          for a rule with a `measure`
+   A rule that judges the rows together runs on `relation`. #}
+{% macro _verdicts(write, rules, counts, relation) %}
   {% set verdicts = [] %}
-  {% for rule in write.rules %}
+  {% for rule in rules %}
     {% if rule.kind == 'table' %}
-      {% do write.update({'measuring': rule}) %}
-      {% do verdicts.append(dict(sluice._measure(write, rule, relation), rule=rule, passed=none)) %}
+      {% do sluice._note_judging(write, [rule], none) %}
+      {% set verdict = sluice._own_verdict(write, rule, counts, relation) if sluice._measured_by(rule.test) else sluice._test_verdict(rule, relation) %}
+      {% do sluice._note_judging(write, [], none) %}
+      {% do verdicts.append(dict(verdict, rule=rule, passed=none, test_failures=verdict.failures)) %}
     {% else %}
       {% set failed = counts.failed[rule.name] %}
       {% set failures = counts.calculated.get(rule.name, failed) %}
       {% do verdicts.append({
-        'rule': rule, 'failed': failed, 'passed': counts.input - failed, 'failures': failures,
-        'test_failures': counts.failures.get(rule.test.id, failures),
+        'rule': rule,
         'status': sluice._status(rule, failures, counts.judged.get(rule.test.id, counts.input)),
+        'failed': failed,
+        'passed': counts.input - failed,
+        'failures': failures,
+        'test_failures': counts.failures.get(rule.test.id, failures),
       }) %}
     {% endif %}
   {% endfor %}
@@ -38,12 +54,8 @@
 {% endmacro %}
 
 
-{# Runs a test's own query, as dbt would, unless the test gives its own verdict. #}
-{% macro _measure(write, rule, relation) %}
-  {% if sluice._measured_by(rule.test) %}
-    {{ return(sluice._own_verdict(write, rule, relation)) }}
-  {% endif %}
-  {% set percent = rule.warn_if.percent or rule.test.error_if.percent %}
+{# Runs a test's own query, as dbt would. #}
+{% macro _test_verdict(rule, relation) %}
   {% set sql -%}
 select *
 from (
@@ -52,24 +64,23 @@ from (
 {{ sluice._test_query(rule, relation) }}
   ) as failing
 ) as measured
-{% if percent %}cross join (select count(*) as judged from {{ relation }} where {{ rule.scope or 'true' }}) as judged{% endif %}
+  {%- if rule.warn_if.percent or rule.test.error_if.percent %}
+cross join (select count(*) as judged from {{ relation }} where {{ rule.scope or 'true' }}) as judged
+  {%- endif %}
   {%- endset %}
   {% set row = (sluice._fetch(sql) + [{}])[0] %}
   {% set failures = row.failures or 0 %}
-  {{ return({'failed': failures, 'failures': failures, 'test_failures': failures, 'status': sluice._status(rule, failures, row.judged)}) }}
+  {{ return({'failed': failures, 'failures': failures, 'status': sluice._status(rule, failures, row.judged)}) }}
 {% endmacro %}
 
 
-{# The rows that would be written, as a relation, since some tests look up its columns. #}
-{% macro _passing_relation(write) %}
-  {% if write.in_place %}
-    {{ return(write.offered) }}
+{# For a rule with a `measure`. A finding that blocks is told by the error. #}
+{% macro _own_verdict(write, rule, counts, relation) %}
+  {% set entry = sluice._measured_by(rule.test) %}
+  {% set finding = sluice._finding(entry, rule, dict(write, counts=counts), relation) %}
+  {% set status = 'error' if rule.blocks_if and finding.failures >= entry.errors_from else 'warn' if finding.failures else 'pass' %}
+  {% if status != 'error' or write.mode == 'scan' %}
+    {% do sluice._tell(write.node, rule.name, finding) %}
   {% endif %}
-  {% set view = sluice._companion(write.relation, 'sluice_passing' ~ ('_' ~ write.batch_id | lower if write.batch_id else '')).incorporate(type='view') %}
-  {% if sluice._engine().transactions %}
-    {% set view = api.Relation.create(identifier='_sluice__passing', type='view') %}
-  {% endif %}
-  {% do sluice._update_write(write, {'stages': write.stages + [view]}) %}
-  {% do sluice._run('create or replace ' ~ ('' if view.schema else 'temporary ') ~ 'view ' ~ view ~ ' as\n' ~ write.passing) %}
-  {{ return(view) }}
+  {{ return({'failed': 1 if finding.failures else 0, 'failures': finding.failures, 'status': status, 'message': finding.message}) }}
 {% endmacro %}

@@ -1,69 +1,66 @@
-{# The one pass over the offered rows. It adds two columns, from which everything else is read:
+{# The one pass over the rows of a source. It adds two columns, from which everything else is read:
      _sluice__broken  the names of the rules that the row breaks, or NULL
      _sluice__fate    `quarantine`, `drop`, or NULL for a row that is written
-   `offered` is a relation, or a query in brackets. Given `row_id`, only rows that break a rule are returned. #}
-{% macro _judged_sql(write, offered, row_id=none) %}
-  {% set engine = sluice._engine() %}
-  {% set rules = write.rules | rejectattr('kind', 'equalto', 'table') | list %}
-  {% set any, guarded, named, inner, joins = [], [], [], ['offered.*'], [] %}
-  {% for rule in rules %}
-    {% set flag = rule.violation if rule.kind == 'row' else '_sluice__set_' ~ loop.index %}
-    {% if rule.kind != 'row' %}
-      {% set judgement = sluice._set_judgement(write, rule, offered, loop.index) %}
-      {% do inner.append(sluice._rule_mark(rule) ~ judgement.violation ~ ' as ' ~ flag) %}
-      {% do joins.extend(judgement.joins) %}
-    {% endif %}
-    {% do (guarded if rule.guarded else any).append(sluice._rule_mark(rule) ~ (rule.filter or flag)) %}
-    {% do named.append(sluice._rule_mark(rule) ~ 'case when ' ~ (rule.guarded or flag) ~ ' then ' ~ sluice._literal(rule.name) ~ ' end') %}
-  {% endfor %}
-  {# Where rules name themselves when they throw, one guard covers them all for the rows that break none. #}
-  {% set first = [engine.true_if_it_throws | replace('<condition>', guarded | join('\n      or '))] if guarded else [] %}
-  {% set any_broken = (first + any) | join('\n      or ') or 'false' %}
-  {% set names = engine.array | replace('<items>', named | join(',\n        ') ~ '\n      ') %}
-  {% do inner.extend(['offered.' ~ row_id ~ ' as _sluice__row'] if row_id else []) %}
+   A rule may have a `guarded` form: see `_checked_judged_sql`. #}
+{% macro _judged_sql(write, rules, source) %}
+  {% set rules = rules | rejectattr('kind', 'equalto', 'table') | list %}
+  {% set name = sluice._name_for_rows(write.node, sluice._sql_of(rules)) %}
+  {% set parts = sluice._judging_parts(write, rules, source, name) %}
   {# Filtering first halves the work, but a window cannot stand in a filter. #}
-  {% set filter_first = row_id and not modules.re.search('(?i)\\bover\\b', any_broken) %}
-  {% set broken = engine.without_nulls | replace('<array>', names) %}
+  {% set filter_first = source.only_broken and not modules.re.search('(?i)\\bover\\b', parts.any_broken) %}
   {% set sql -%}
-select *,
+select {{ source.selected }},{{ ' _sluice__broken,' if source.selected != '*' }}
   case
     {%- for action in ['quarantine', 'drop'] %}
     when {{ sluice._breaks_any(rules | selectattr('action', 'equalto', action) | list) }} then '{{ action }}'
     {%- endfor %}
-    else cast(null as {{ engine.text }})
+    else {{ sluice._null_text() }}
   end as _sluice__fate
 from (
   select *,
-    {{ broken if filter_first else 'case when ' ~ any_broken ~ '\n      then ' ~ broken ~ '\n    end' }} as _sluice__broken
+    {%- if filter_first %}
+    {{ parts.names }} as _sluice__broken
+    {%- else %}
+    case when {{ parts.any_broken }}
+      then {{ parts.names }}
+    end as _sluice__broken
+    {%- endif %}
   from (
-    select {{ inner | join(',\n      ') }}
-    {{ sluice._rule_mark(none) }}from {{ offered }} as offered
-    {{ joins | join('\n    ') }}
-  ) as offered
-  {{ 'where ' ~ any_broken if filter_first }}
+    select {{ ([name ~ '.*'] + parts.flags) | join(',\n      ') }}
+    {{ sluice._rule_mark(none) }}from {{ source.rows }} as {{ name }}
+    {{ parts.joins | join('\n    ') }}
+  ) as {{ name }}
+  {{ 'where ' ~ parts.any_broken if filter_first }}
 ) as flagged
-{{ 'where _sluice__broken is not null' if row_id and not filter_first }}
+{{ 'where _sluice__broken is not null' if source.only_broken and not filter_first }}
   {%- endset %}
   {{ return(sql) }}
 {% endmacro %}
 
 
-{# SQL over a judged row, never NULL. #}
-{% macro _breaks_any(rules, names='_sluice__broken') %}
-  {% if not rules %}
-    {{ return('false') }}
-  {% endif %}
-  {% set engine = sluice._engine() %}
-  {% set wanted = sluice._literals(rules | map(attribute='name') | list) %}
-  {% set found = engine.contains | replace('<array>', names) | replace('<item>', wanted) if rules | length == 1
-    else engine.overlap | replace('<left>', names) | replace('<right>', engine.array | replace('<items>', wanted)) %}
-  {{ return('(' ~ names ~ ' is not null and ' ~ found ~ ')') }}
-{% endmacro %}
-
-
-{# A query that evaluates one rule on every row, to find the rule behind an error. #}
-{% macro _probe_sql(write, rule, offered) %}
-  {% set judgement = {'violation': rule.violation, 'joins': []} if rule.kind == 'row' else sluice._set_judgement(write, rule, offered, 0) %}
-  {{ return('select count(case when broken then 1 end) from (select ' ~ judgement.violation ~ ' as broken from ' ~ offered
-    ~ ' as offered ' ~ judgement.joins | join(' ') ~ ') as probe') }}
+{# What the rules add to that query:
+     flags, joins   a column for each rule that looks at other rows, and the joins that those need
+     any_broken     whether a row breaks a rule
+     names          the array of the rules that it breaks #}
+{% macro _judging_parts(write, rules, source, name) %}
+  {% set flags, joins, guarded, unguarded, names = [], [], [], [], [] %}
+  {% for rule in rules %}
+    {% set mark = sluice._rule_mark(rule) %}
+    {% set broken = rule.violation if rule.kind == 'row' else '_sluice__set_' ~ loop.index %}
+    {% if rule.kind != 'row' %}
+      {% set against_others = sluice._set_violation(write, rule, source, name, loop.index) %}
+      {% do flags.append(mark ~ against_others.violation ~ ' as ' ~ broken) %}
+      {% do joins.extend(against_others.joins) %}
+    {% endif %}
+    {% do (guarded if rule.guarded else unguarded).append(mark ~ (rule.filter or broken)) %}
+    {% do names.append(mark ~ 'case when ' ~ (rule.guarded or broken) ~ ' then ' ~ sluice._literal(rule.name) ~ ' end') %}
+  {% endfor %}
+  {# One guard for all is cheaper. A row that trips it meets each rule's own guard in `names`. #}
+  {% set first = [sluice._or_if_it_throws('coalesce(' ~ guarded | join('\n      or ') ~ ', false)', 'true')] if guarded else [] %}
+  {{ return({
+    'flags': flags,
+    'joins': joins,
+    'any_broken': (first + unguarded) | join('\n      or ') or 'false',
+    'names': sluice._array_of(names),
+  }) }}
 {% endmacro %}

@@ -1,97 +1,139 @@
 {# Rules that look at other rows. Each gives a `violation` and the `joins` that it needs. Joins stand in for EXISTS,
-   which Spark restricts, and bring in no column but sluice's own, so users' SQL stays unambiguous. #}
-{% macro _set_judgement(write, rule, offered, number) %}
+   which Spark restricts, and bring in no column but sluice's own, so users' SQL stays unambiguous. The source's rows
+   go by `name`. #}
+{% macro _set_violation(write, rule, source, name, number) %}
   {% set alias = '_sluice__' ~ number %}
-  {% set judgement = (sluice._orphans if rule.kind == 'orphans' else sluice._duplicates)(write, rule, offered, alias) %}
-  {{ return({'violation': 'coalesce(' ~ judgement.violation ~ ', false)', 'joins': judgement.joins}) }}
-{% endmacro %}
-
-
-{% macro _orphans(write, rule, offered, alias) %}
-  {% set parents = [rule.parent] if rule.parent else [offered ~ ' as offered'] + ([write.relation] if write.mode == 'incremental' else []) %}
-  {% set selects = [] %}
-  {% for parent in parents %}
-    {% do selects.append('select distinct ' ~ rule.field ~ ' as ' ~ alias ~ '_key from ' ~ parent) %}
-  {% endfor %}
-  {{ return({
-    'violation': '(' ~ (rule.scope or 'true') ~ ') and (' ~ (rule.among or '(' ~ rule.key ~ ') is not null') ~ ') and ' ~ alias ~ '_key is null',
-    'joins': [sluice._rule_mark(rule) ~ 'left join (' ~ selects | join(' union ') ~ ') as ' ~ alias ~ ' on (' ~ rule.key ~ ') = ' ~ alias ~ '_key'],
-  }) }}
-{% endmacro %}
-
-
-{% macro _duplicates(write, rule, offered, alias) %}
-  {% set counted = 'coalesce((' ~ [rule.scope, rule.among, 'true'] | select | join(') and (') ~ '), false)' %}
-  {% set partition = 'partition by ' ~ ([counted] if rule.scope or rule.among else []) | join ~ (', ' if rule.scope or rule.among else '') ~ rule['keys'] | join(', ') %}
-  {% set in_batch = 'row_number() over (' ~ partition ~ ' order by ' ~ sluice._ordering(rule.keep_first_by) ~ ') > 1'
-    if rule.keep_first_by else 'count(*) over (' ~ partition ~ ') > 1' %}
-  {% if not sluice._looks_at_the_table(write, rule) %}
-    {{ return({'violation': counted ~ ' and ' ~ in_batch, 'joins': []}) }}
+  {% if rule.kind == 'orphans' %}
+    {% set found = sluice._orphans(rule, source, name, alias) %}
+  {% else %}
+    {% set found = sluice._duplicates(write, rule, source, name, alias) %}
   {% endif %}
-  {% set in_table = sluice._duplicates_in_table(write, rule, offered, alias, counted) %}
-  {{ return({'violation': counted ~ ' and (' ~ in_batch ~ ' or ' ~ in_table.violation ~ ')', 'joins': in_table.joins}) }}
+  {{ return({'violation': 'coalesce(' ~ found.violation ~ ', false)', 'joins': found.joins}) }}
 {% endmacro %}
 
 
-{# An ORDER BY that is the same on every engine: NULL is never first unless the user says so. #}
-{% macro _ordering(given) %}
-  {% set terms = [] %}
-  {% for term in sluice._split_terms(sluice._bare_sql(sluice._as_list(given) | join('\n, '))) %}
-    {% do terms.append(term if modules.re.search('(?i)\\bnulls\\s+(first|last)$', term) else term ~ ' nulls last') %}
-  {% endfor %}
-  {{ return(terms | join(', ')) }}
-{% endmacro %}
-
-
-{# A row that shares the rule's keys with an older one is no duplicate of it if it replaces it. #}
-{% macro _looks_at_the_table(write, rule) %}
-  {% if rule.kind != 'duplicates' or write.mode != 'incremental' %}
-    {{ return(false) }}
-  {% endif %}
-  {% set keys = rule['keys'] | map('lower') | map('trim') | map('replace', '"', '') | map('replace', '`', '') | list %}
-  {% set replaced_by = write.strategy.replaced_by | map('lower') | map('replace', '"', '') | map('replace', '`', '') | list %}
-  {{ return(not replaced_by or replaced_by | reject('in', keys) | list | length > 0) }}
-{% endmacro %}
-
-
-{# Whether a row's keys are taken by a row of the table that the write will leave there. A row that the batch updates
-   gives up its keys, but only if that update is written: `write.cautious` is for when some may not be. #}
-{% macro _duplicates_in_table(write, rule, offered, alias, counted) %}
-  {% set strategy = write.strategy %}
-  {% set keys, matches, groups = [], [], [] %}
-  {% for key in rule['keys'] %}
-    {% set name = alias ~ '_key_' ~ loop.index %}
-    {% do keys.append(key ~ ' as ' ~ name) %}
-    {% do groups.append(loop.index) %}
-    {% do matches.append('(' ~ key ~ ') = ' ~ name if rule.test.type == 'dbt.unique'
-      else sluice._engine().same | replace('<right>', name) | replace('<left>', '(' ~ key ~ ')')) %}
-  {% endfor %}
-  {% set owner = sluice._text_of_key(strategy.replaced_by) if strategy.replaced_by else "''" %}
+{% macro _orphans(rule, source, name, alias) %}
+  {% set parents = [rule.parent] if rule.parent else [source.rows, source.existing] | select | list %}
   {% set join -%}
     {{ sluice._rule_mark(rule) }}left join (
-      select {{ keys | join(', ') }},
-        min(coalesce({{ owner }}, '')) as {{ alias }}_first, max(coalesce({{ owner }}, '')) as {{ alias }}_last
-      from {{ write.relation }}
-      {%- if strategy.replaced_by and not write.cautious %}
-      left join (select distinct {{ owner }} as _sluice__updated from {{ offered }} as offered) as updated on {{ owner }} = _sluice__updated
-      {%- endif %}
-      where {{ counted }}
-        {{- ' and _sluice__updated is null' if strategy.replaced_by and not write.cautious }}
-        {{- ' and not coalesce(' ~ strategy.range ~ '\n, false)' if strategy.range }}
-      group by {{ groups | join(', ') }}
-    ) as {{ alias }} on {{ matches | join(' and ') }}
+      {%- for parent in parents %}
+      {{ 'union ' if not loop.first }}select distinct {{ rule.field }} as {{ alias }}_key from {{ parent }}{{ ' as ' ~ name if not rule.parent }}
+      {%- endfor %}
+    ) as {{ alias }} on ({{ rule.key }}) = {{ alias }}_key
   {%- endset %}
-  {% set own = 'coalesce(' ~ alias ~ '_first = ' ~ owner ~ ' and ' ~ alias ~ '_last = ' ~ owner ~ ', false)' if strategy.replaced_by else 'false' %}
-  {{ return({'violation': '(' ~ alias ~ '_first is not null and not ' ~ own ~ ')', 'joins': [join]}) }}
+  {% set counted = [rule.scope, rule.among or '(' ~ rule.key ~ ') is not null'] | select | join(') and (') %}
+  {{ return({'violation': '(' ~ counted ~ ') and ' ~ alias ~ '_key is null', 'joins': [join]}) }}
 {% endmacro %}
 
 
-{# One text for a key of several columns. It is NULL if any of them is, since such a key matches nothing. #}
-{% macro _text_of_key(expressions) %}
-  {% set parts = [] %}
-  {% for expression in expressions %}
-    {% set text = 'cast(' ~ expression ~ ' as ' ~ sluice._engine().text ~ ')' %}
-    {% do parts.append('cast(length(' ~ text ~ ') as ' ~ sluice._engine().text ~ ") || ':' || " ~ text) %}
+{% macro _duplicates(write, rule, source, name, alias) %}
+  {% set counted = 'coalesce((' ~ [rule.scope, rule.among, 'true'] | select | join(') and (') ~ '), false)' %}
+  {% set partition = 'partition by ' ~ (([counted] if rule.scope or rule.among else []) + rule['keys']) | join(', ') %}
+  {% if rule.keep_first_by %}
+    {% set in_source = 'row_number() over (' ~ partition ~ ' order by ' ~ sluice._ordering(rule.keep_first_by) ~ ') > 1' %}
+  {% else %}
+    {% set in_source = 'count(*) over (' ~ partition ~ ') > 1' %}
+  {% endif %}
+  {% if not source.existing or not sluice._looks_at_the_table(write, rule) %}
+    {{ return({'violation': counted ~ ' and ' ~ in_source, 'joins': []}) }}
+  {% endif %}
+  {% set in_table = sluice._duplicates_in_table(write.strategy, rule, source, name, alias, counted) %}
+  {{ return({'violation': counted ~ ' and (' ~ in_source ~ ' or ' ~ in_table.violation ~ ')', 'joins': in_table.joins}) }}
+{% endmacro %}
+
+
+{# Whether a row's keys are taken by a stored row that the write will leave there. In a cautious pass, those are all
+   but the rows that this very row replaces. #}
+{% macro _duplicates_in_table(strategy, rule, source, name, alias, counted) %}
+  {% set keys = [] %}
+  {% for term in rule['keys'] %}
+    {% do keys.append((term, rule.test.type != 'dbt.unique')) %}
   {% endfor %}
-  {{ return('(' ~ parts | join(' || ') ~ ')') }}
+  {% set left = sluice._rows_left(strategy, source.existing, none if source.cautious else source.rows) ~ ' as ' ~ name %}
+  {% set taken = sluice._rule_mark(rule) ~ sluice._join_count(left, counted, keys, alias) %}
+  {% if not source.cautious or not strategy.replaced_by %}
+    {{ return({'violation': alias ~ '_rows > 0', 'joins': [taken]}) }}
+  {% endif %}
+  {% set replaceable = counted ~ ' and ' ~ (strategy.reach or 'true') %}
+  {% set own = sluice._join_count(left, replaceable, keys + sluice._replacing_keys(strategy), alias ~ '_own') %}
+  {{ return({'violation': alias ~ '_rows > coalesce(' ~ alias ~ '_own_rows, 0)', 'joins': [taken, own]}) }}
+{% endmacro %}
+
+
+{# The rows of `table` that a write leaves there, if it writes the rows `written`, which may be none. #}
+{% macro _rows_left(strategy, table, written) %}
+  {% set replaces = written and strategy.replaced_by %}
+  {% set sql -%}
+(
+  select stored.* from {{ table }} as stored
+  {%- if replaces %}
+  {{ sluice._join_count(written ~ ' as written', 'true', sluice._replacing_keys(strategy), '_sluice__by') }}
+  {%- endif %}
+  where not coalesce({{ strategy.range or 'false' }}
+    , false)
+  {%- if replaces %}
+    and not (_sluice__by_rows is not null and {{ strategy.reach or 'true' }})
+  {%- endif %}
+)
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}
+
+
+{# A join that adds `<alias>_rows`: how many of `rows` meet `condition` and have the same `keys`, or NULL for none.
+   A key is its SQL, and whether NULL matches NULL in it. #}
+{% macro _join_count(rows, condition, keys, alias) -%}
+left join (
+      select {% for term, _ in keys %}{{ term }} as {{ alias }}_key_{{ loop.index }}, {% endfor %}count(*) as {{ alias }}_rows
+      from {{ rows }}
+      where {{ condition }}
+      group by {{ range(1, keys | length + 1) | join(', ') }}
+    ) as {{ alias }}
+    {%- for term, nulls_match in keys %}
+      {{ 'on' if loop.first else 'and' }} {{ sluice._equal(term, alias ~ '_key_' ~ loop.index, nulls_match) }}
+    {%- endfor %}
+{%- endmacro %}
+
+
+{% macro _replacing_keys(strategy) %}
+  {% set keys = [] %}
+  {% for term in strategy.replaced_by %}
+    {% do keys.append((term, strategy.null_keys_match)) %}
+  {% endfor %}
+  {{ return(keys) }}
+{% endmacro %}
+
+
+{# A stored row with the same keys is no duplicate if the write is sure to replace it. That takes a `unique_key` within
+   the rule's keys, no predicate that hides stored rows, and no NULL that the rule matches and the strategy does not. #}
+{% macro _looks_at_the_table(write, rule) %}
+  {% set strategy = write.strategy %}
+  {% if rule.kind != 'duplicates' or write.mode != 'incremental' or strategy.range == 'true' %}
+    {{ return(false) }}
+  {% endif %}
+  {% set covered = strategy.replaced_by and sluice._all_among(strategy.replaced_by, rule['keys']) %}
+  {% set nulls_agree = strategy.null_keys_match or rule.test.type == 'dbt.unique' %}
+  {{ return(not (covered and nulls_agree and strategy.reach in ['true', none])) }}
+{% endmacro %}
+
+
+{# Whether one row's update of a stored row can free a unique value for another row. #}
+{% macro _counts_on_updates(write, rules) %}
+  {% for rule in rules if write.strategy.replaced_by and sluice._looks_at_the_table(write, rule) %}
+    {% if not sluice._all_among(write.strategy.replaced_by, rule['keys']) %}
+      {{ return(true) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(false) }}
+{% endmacro %}
+
+
+{# Whether judging reads the offered rows more than once. #}
+{% macro _rereads(write, rules) %}
+  {% for rule in rules %}
+    {% if (rule.kind == 'orphans' and not rule.parent) or (write.strategy.replaced_by and sluice._looks_at_the_table(write, rule)) %}
+      {{ return(true) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(false) }}
 {% endmacro %}

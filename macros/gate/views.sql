@@ -1,31 +1,44 @@
 {# A view stores nothing, so it carries its rules in its own query, and is counted as it stands when dbt builds it. #}
-{% macro _judge_view(write, query) %}
-  {% if write.header and sluice._engine().temporary_relations %}
-    {% do sluice._run(write.header) %}
-  {% endif %}
-  {% set offered = '(\n' ~ query ~ '\n)' %}
-  {% set rules = write.rules %}
-  {% do sluice._note_columns(write, sluice._query_columns(query)) %}
-  {% set prepared = dict(write, rules=adapter.dispatch('prepare_rules', 'sluice')(write, offered)) %}
-  {% set counts = sluice._count(write, '(\n' ~ sluice._judged_sql(prepared, offered) ~ '\n)', blame=offered) %}
-  {% do sluice._update_write(write, {
-    'counts': counts,
-    'judged': '(\n' ~ sluice._judged_sql(write, offered) ~ '\n) as judged',
-    'passing': sluice._view_rows(write, query, rules | selectattr('action', 'in', ['drop', 'quarantine']) | list),
-  }) %}
+{% macro _judge_view(write, rules, stage) %}
+  {% set source = sluice._batch_source(write, rules, stage) %}
+  {% set checked = '(\n' ~ sluice._checked_judged_sql(write, rules, source) ~ '\n)' %}
+  {% set wanted = sluice._wanted_counts(write, rules, stage.columns, checked, checked) %}
+  {{ return({
+    'rows': '(\n' ~ sluice._judged_sql(write, rules, source) ~ '\n)',
+    'written': sluice._view_query(write, sluice._withholding(rules), stage, source),
+    'counts': sluice._counts(wanted, sluice._fetch_naming_rules(write, rules, source, [], wanted.sql)),
+  }) }}
 {% endmacro %}
 
 
-{# The query's rows that break none of `rules`. Single-row rules make a plain filter, which engines optimize best. #}
-{% macro _view_rows(write, query, rules) %}
-  {% set offered = '(\n' ~ query ~ '\n)' %}
-  {% set filters = [] %}
-  {% for rule in rules if rule.kind == 'row' and sluice._beyond_the_row(rule.violation) != 'a window' %}
-    {% do filters.append(sluice._rule_mark(rule) ~ 'not (' ~ rule.violation ~ ')') %}
+{# The query for the rows that break none of `rules`. #}
+{% macro _view_query(write, rules, stage, source) -%}
+{%- if not rules -%}
+{{ stage.query }}
+{%- elif sluice._is_plain_filter(rules) -%}
+select * from {{ stage.rows }} as {{ sluice._name_for_rows(write.node, sluice._sql_of(rules)) }}
+  {%- for rule in rules %}
+{{ 'where' if loop.first else '  and' }} {{ sluice._rule_mark(rule) }}not ({{ rule.violation }})
+  {%- endfor %}
+{%- else -%}
+select {{ sluice._column_list(stage.columns) }}
+from (
+{{ sluice._judged_sql(write, rules, source) }}
+) as judged
+where _sluice__fate is null{{ stage.order_by }}
+{%- endif -%}
+{%- endmacro %}
+
+
+{# Whether the rules that withhold can stand in a `where`, which engines optimize best. #}
+{% macro _is_plain_filter(rules) %}
+  {% for rule in sluice._withholding(rules) if rule.kind != 'row' or sluice._beyond_the_row(rule.violation) == 'a window' %}
+    {{ return(false) }}
   {% endfor %}
-  {% if filters | length == rules | length %}
-    {{ return('select * from ' ~ offered ~ ' as offered\nwhere ' ~ (filters or ['true']) | join('\n  and ')) }}
-  {% endif %}
-  {{ return('select ' ~ sluice._column_list(write.columns) ~ '\nfrom (\n' ~ sluice._judged_sql(dict(write, rules=rules), offered)
-    ~ '\n) as judged\nwhere _sluice__fate is null') }}
+  {{ return(true) }}
+{% endmacro %}
+
+
+{% macro _withholding(rules) %}
+  {{ return(rules | selectattr('action', 'in', ['drop', 'quarantine']) | list) }}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {# A test's arguments, rendered as dbt renders them for the test, but from any node's context. #}
 {% macro _rendered_arguments(test, node) %}
-  {% do sluice._remember(sluice._own_key('readable'), test.parents + [node.unique_id]) %}
+  {% do sluice._remember(sluice._own_key('rendering'), {'readable': test.parents + [node.unique_id], 'package': test.package}) %}
   {% set arguments = {} %}
   {% for key, value in test.arguments.items() %}
     {% do arguments.update({key: value if key == 'column_name' else sluice._rendered(value)}) %}
@@ -35,7 +35,7 @@
 
 
 {% macro _rendered_jinja(text) %}
-  {% set prelude = '{% set ref = sluice._rule_ref %}{% set source = sluice._rule_source %}' %}
+  {% set prelude = '{% set ref = sluice._rule_ref %}{% set source = sluice._rule_source %}{% set var = sluice._rule_var %}' %}
   {% set lone = modules.re.findall('^\\{\\{-?([\\s\\S]*?)-?\\}\\}$', text) if text.count('{{') == 1 else [] %}
   {% if not lone %}
     {{ return(render(prelude ~ text)) }}
@@ -50,7 +50,7 @@
 {# `ref` for a rule's arguments. The model's own `ref` knows only its direct parents, and narrows them to the batch. #}
 {% macro _rule_ref() %}
   {% set version = kwargs.get('version') or kwargs.get('v') %}
-  {% for id in sluice._recall(sluice._own_key('readable')) if id in graph.nodes %}
+  {% for id in sluice._recall(sluice._own_key('rendering')).readable if id in graph.nodes %}
     {% set node = graph.nodes[id] %}
     {% set same_version = node.get('version') | string == (version or node.get('latest_version')) | string %}
     {% if node.name == varargs[-1] and same_version and (varargs | length == 1 or node.package_name == varargs[0]) %}
@@ -59,6 +59,26 @@
     {% endif %}
   {% endfor %}
   {{ return(ref(*varargs, **kwargs)) }}
+{% endmacro %}
+
+
+{# `var` as the test's own package sees it. The `var` of a model or a hook sees those of its own package instead. #}
+{% macro _rule_var(name) %}
+  {% if not dbt_version.startswith('1.') %}
+    {{ return(var(name, *varargs, **kwargs)) }}
+  {% endif %}
+  {% set package = sluice._recall(sluice._own_key('rendering')).package %}
+  {% set visible = {} %}
+  {% for project in [adapter.config.load_dependencies()[package], adapter.config] %}
+    {% set given = project.vars.to_dict() %}
+    {% do visible.update(given) %}
+    {% do visible.update(given[package] if given.get(package) is mapping else {}) %}
+  {% endfor %}
+  {% do visible.update(adapter.config.cli_vars) %}
+  {% if name not in visible %}
+    {{ return(var(name, *varargs, **kwargs)) }}
+  {% endif %}
+  {{ return(render(visible[name]) if visible[name] is string else visible[name]) }}
 {% endmacro %}
 
 

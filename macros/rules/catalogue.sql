@@ -4,18 +4,34 @@
      entries     gives several named rules, each with a `condition` and a `violation`
      duplicates  gives the `keys` that rows must not share, `among` the rows that count
      orphans     gives the `key` that must be a `field` of the `parent`
-     measure     judges the rows together, and gives its own verdict: see `_watch_tests`
+     measure     judges the rows together: it takes the rule, the write and the rows, and gives a finding, which has
+                 `failures`, a `message`, and `unjudged` if it could not tell
    `check` names a macro that lists what is wrong with the arguments. With any argument in `whole_table_with`, or
-   when the macro `whole_table_if` says so, the test judges the rows together, like every test that is not here. #}
-{% macro _known_tests() %}
-  {{ return(sluice._recall('catalogue')
-    or sluice._remember('catalogue', dict(sluice._common_tests(), **dict(sluice._watch_tests(), **sluice._peer_tests())))) }}
+   when the macro `whole_table_if` says so, the test judges the rows together, like every test that is not here.
+
+   A measure is an error from `errors_from` failures on. It `ages` if its verdict changes with the clock, and
+   `needs_log` if it reads the model's past writes and not its rows.
+
+   A feature adds the test `sluice.<name>` by having a macro `_rule_kind__<name>` that returns its entry. #}
+{% macro _catalogue_entry(test) %}
+  {% set package, name = test.type.split('.') %}
+  {% if package == 'sluice' and sluice['_rule_kind__' ~ name] is defined %}
+    {{ return(sluice['_rule_kind__' ~ name]()) }}
+  {% endif %}
+  {# dbt compiles a macro when it is first called, so a run that has only the common tests is spared the others. #}
+  {{ return(sluice._common_tests().get(test.type) or sluice._known_tests().get(test.type)) }}
 {% endmacro %}
 
 
-{# dbt compiles a macro when it is first called, so a run that has only the common tests is spared the others. #}
-{% macro _catalogue_entry(test) %}
-  {{ return(sluice._common_tests().get(test.type) or sluice._known_tests().get(test.type)) }}
+{% macro _known_tests() %}
+  {{ return(sluice._recall('catalogue') or sluice._remember('catalogue', dict(sluice._common_tests(), **sluice._peer_tests()))) }}
+{% endmacro %}
+
+
+{# The entry of a test that has a `measure`, or an empty one. #}
+{% macro _measured_by(test) %}
+  {% set entry = sluice._catalogue_entry(test) if test.type and test.type.startswith('sluice.') else none %}
+  {{ return(entry if entry and 'measure' in entry else {}) }}
 {% endmacro %}
 
 

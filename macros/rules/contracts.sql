@@ -28,7 +28,7 @@
       'test_metadata': {
         'namespace': 'sluice' if check else 'dbt',
         'name': 'expect' if check else 'not_null',
-        'kwargs': {'condition': constraint.expression, 'allow_null': sluice._engine().null_passes_check} if check
+        'kwargs': {'condition': constraint.expression, 'allow_null': sluice._null_passes_check()} if check
           else {'column_name': column},
       },
     }) %}

@@ -25,9 +25,8 @@
    quotes is taken as it is, as the test takes it, even if it closes them to go on in SQL, like `a' || chr(39) || 'b`.
    Anything else is plain text. #}
 {% macro _test_literal(value) %}
-  {% set fit = "^(?:[^'\\\\]|\\\\[\\s\\S]|'')*$" if sluice._engine().backslash_escapes else "^(?:[^']|'')*$" %}
   {% set text = modules.re.sub("'\\s*(?:,|\\|\\|)[^']*'", '', value | string) %}
-  {{ return("'" ~ value ~ "'" if modules.re.match(fit, value | string) or modules.re.match(fit, text) else sluice._literal(value)) }}
+  {{ return("'" ~ value ~ "'" if sluice._fits_in_quotes(value) or sluice._fits_in_quotes(text) else sluice._literal(value)) }}
 {% endmacro %}
 
 

@@ -3,9 +3,9 @@
      contracts   the records of the contract's constraints that are rules, by the id of their model
      ruled       the ids of the nodes that have rules
      percentages the ids of the nodes that have a test with a percentage threshold
-     watched     the ids of the nodes that have one of the tests in `_watch_tests`
+     watched     the ids of the nodes that have a test of a kind that a feature adds
      slips       keys on tests that look like sluice's but that it does not read, each with what it looks like
-   A test that is attached to nothing, as on a source, goes by its own id. #}
+   Tests go by `_owner_of`. #}
 {% macro _index() %}
   {% set known = sluice._recall('index') %}
   {% if known %}
@@ -16,7 +16,7 @@
   {% for node in graph['nodes'].values() %}
     {% set config = node['config'] %}
     {% if node['resource_type'] == 'test' %}
-      {% set owner = node.get('attached_node') or node['unique_id'] %}
+      {% set owner = node['attached_node'] if node.get('attached_node') in graph['nodes'] else sluice._owner_of(node) %}
       {% do index['tests'].update({owner: index['tests'].get(owner, []) + [node]}) %}
       {% set meta = sluice._meta(node) if config.get('meta') or node.get('meta') else {} %}
       {% if meta and sluice._action(meta.get('on_violation')) %}
@@ -26,7 +26,7 @@
         {% do index['percentages'].update({owner: true}) %}
       {% endif %}
       {% set declared = node.get('test_metadata') or {} %}
-      {% if declared.get('namespace') == 'sluice' and declared['name'] not in ['expect', 'expect_all'] %}
+      {% if declared.get('namespace') == 'sluice' and sluice._is_added_kind(node) %}
         {% do index['watched'].update({owner: true}) %}
       {% endif %}
       {% for given in [meta, config, declared.get('kwargs') or {}] %}
@@ -44,6 +44,29 @@
     {% do index['slips'].update({key: meant} if meant else {}) %}
   {% endfor %}
   {{ return(sluice._remember('index', index)) }}
+{% endmacro %}
+
+
+{# The id of the model, seed or snapshot that a test is declared on. Any other test, such as a source's, is its own
+   owner. dbt leaves `attached_node` empty or stale when a package tests a model that it does not have, or has
+   disabled. The test's `model` argument then tells which of its parents it means. #}
+{% macro _owner_of(test_node) %}
+  {% if test_node.get('attached_node') in graph['nodes'] %}
+    {{ return(test_node['attached_node']) }}
+  {% endif %}
+  {% set tested = ((test_node.get('test_metadata') or {}).get('kwargs') or {}).get('model', '') %}
+  {% for id in (test_node.get('depends_on') or {}).get('nodes') or [] if id in graph['nodes'] %}
+    {% if "ref('" ~ graph['nodes'][id]['name'] ~ "'" in tested %}
+      {{ return(id) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(test_node['unique_id']) }}
+{% endmacro %}
+
+
+{% macro _is_added_kind(test_node) %}
+  {% set declared = test_node.get('test_metadata') or {} %}
+  {{ return(declared.get('namespace') == 'sluice' and sluice['_rule_kind__' ~ declared['name']] is defined) }}
 {% endmacro %}
 
 
@@ -85,9 +108,10 @@
   {{ return({
     'id': node.get('unique_id'),
     'name': node.name,
+    'package': node.get('package_name') or project_name,
     'type': (packages[0] if packages else declared.get('namespace') or 'dbt') ~ '.' ~ declared.name if declared else none,
     'arguments': arguments,
-    'parents': (node.get('depends_on', {}).get('nodes') or []) | reject('equalto', node.get('attached_node')) | list,
+    'parents': (node.get('depends_on', {}).get('nodes') or []) | reject('equalto', sluice._owner_of(node)) | list,
     'action': sluice._action(meta.get('on_violation')),
     'meta': meta,
     'where': config.get('where') or none,

@@ -4,8 +4,8 @@
 {% macro _no_gate_because(node) %}
   {% set downstream = 'Put the rule on a model that selects from it, or set `on_violation: none` to keep an ordinary test.' %}
   {% set materialized = node.config.get('materialized') %}
-  {% if not sluice._engine().supported %}
-    {{ return('sluice has no dialect for the adapter ' ~ target.type ~ '. Rules work on DuckDB, Postgres and Delta.') }}
+  {% if sluice._no_dialect() %}
+    {{ return(sluice._no_dialect() ~ '. Rules work on DuckDB, Postgres and Delta.') }}
   {% elif node.resource_type == 'test' and node.get('test_metadata') %}
     {{ return('dbt does not write a source, so there is no write to gate. ' ~ downstream) }}
   {% elif node.resource_type == 'test' %}
@@ -16,7 +16,7 @@
     {{ return('the write of a Python model does not pass the gate. ' ~ downstream) }}
   {% elif materialized == 'ephemeral' %}
     {{ return('an ephemeral model is never written. Make it a view. Or: ' ~ downstream) }}
-  {% elif materialized not in ['table', 'incremental', 'view'] + sluice._engine().native_materializations %}
+  {% elif materialized not in ['table', 'incremental', 'view'] + sluice._native_materializations() %}
     {{ return('the materialization ' ~ materialized ~ ' does not pass the gate. Use table, incremental or view. Or: ' ~ downstream) }}
   {% elif materialized == 'view' and node.config.get('view_update_via_alter') %}
     {{ return('with `view_update_via_alter` the view changes without passing the gate. Set that to false.') }}
@@ -27,18 +27,14 @@
 
 {% macro _model_problems(node, tests) %}
   {% set problems = [] %}
-  {% set masked = [] %}
-  {% for column in node.columns.values() if column.get('column_mask') or (column.get('config') or {}).get('column_mask') %}
-    {% do masked.append(column.name) %}
-  {% endfor %}
   {% set copied = node.config.materialized in ['table', 'incremental', 'view'] %}
-  {% if copied and (masked or node.config.get('row_filter')) and not var('sluice_quarantine_schema', none) %}
-    {% do problems.append('it has a ' ~ ('column mask' if masked else 'row filter') ~ ', and the copies that sluice makes of its rows '
+  {% if copied and sluice._declared_policy(node) and not var('sluice_quarantine_schema', none) %}
+    {% do problems.append('it has a ' ~ sluice._declared_policy(node) ~ ', and the copies that sluice makes of its rows '
       ~ 'would not. Set the var sluice_quarantine_schema to a schema that only the right people can read.') %}
   {% endif %}
 
   {% set meta = sluice._meta(node) %}
-  {% set known = ['quarantine_exclude', 'quarantine_ignore', 'contract_on_violation'] %}
+  {% set known = ['quarantine_exclude', 'quarantine_ignore', 'quarantine_grants', 'contract_on_violation'] %}
   {% for key in meta if key not in known and sluice._slip_for(key, known) %}
     {% do problems.append('`' ~ key ~ '` in meta does nothing. Write `' ~ sluice._slip_for(key, known) ~ '`.') %}
   {% endfor %}
@@ -47,10 +43,22 @@
   {% endfor %}
   {% if node.config.materialized == 'incremental' %}
     {% do problems.extend(sluice._strategy_problems(node, tests | map(attribute='action') | list)) %}
-  {% elif sluice._is_native(node) %}
-    {% do problems.extend(sluice._native_problems(node, tests)) %}
   {% endif %}
   {{ return(problems) }}
+{% endmacro %}
+
+
+{# What a model's config hides rows or values with, or none. #}
+{% macro _declared_policy(node) %}
+  {% for column in node.columns.values() if column.get('column_mask') or (column.get('config') or {}).get('column_mask') %}
+    {{ return('column mask') }}
+  {% endfor %}
+  {{ return('row filter' if node.config.get('row_filter') else none) }}
+{% endmacro %}
+
+
+{% macro _is_native(node) %}
+  {{ return(node.resource_type == 'model' and node.config.materialized in sluice._native_materializations()) }}
 {% endmacro %}
 
 
@@ -66,18 +74,25 @@
   {% for key in strategy.key if key.strip('"`') | lower in excluded | map('string') | map('trim') | map('lower') | list %}
     {% do problems.append('`quarantine_exclude` has the unique_key ' ~ key ~ ', without which a held row can never leave. Remove it there.') %}
   {% endfor %}
-  {% if 'quarantine' in actions and sluice._switch('sluice_replay') %}
-    {% if strategy.replaces_range or strategy.name == 'microbatch' %}
-      {% do problems.append('replay cannot work with the strategy ' ~ strategy.name ~ ', which writes whole ranges: the held rows '
-        ~ 'would replace the good rows around them. Run the range again instead, without sluice_replay.') %}
-    {% elif strategy.name not in ['append', 'merge', 'delete+insert'] or strategy.conditional %}
-      {% do problems.append('replay cannot tell whether this ' ~ strategy.name ~ ' would write a held row, which would then be '
-        ~ 'in neither table. Offer the rows again from their source, without sluice_replay.') %}
-    {% elif excluded %}
-      {% do problems.append('replay would write NULL for the columns in `quarantine_exclude`. Offer the rows again from their source.') %}
-    {% endif %}
+  {% if 'quarantine' in actions and sluice._switch('sluice_replay') and sluice._no_replay_because(node, strategy) %}
+    {% do problems.append(sluice._no_replay_because(node, strategy)) %}
   {% endif %}
   {{ return(problems) }}
+{% endmacro %}
+
+
+{# Why none of a model's held rows can be replayed, with what to do instead, or none. #}
+{% macro _no_replay_because(node, strategy) %}
+  {% if strategy.replaces_range or node.config.get('incremental_strategy') == 'microbatch' %}
+    {{ return('replay cannot work with the strategy ' ~ node.config.incremental_strategy ~ ', which writes whole ranges: the held '
+      ~ 'rows would replace the good rows around them. Run the range again instead, without sluice_replay.') }}
+  {% elif not strategy.plain %}
+    {{ return('replay cannot tell what this ' ~ strategy.name ~ ' would do with a held row. '
+      ~ 'Offer the rows again from their source, without sluice_replay.') }}
+  {% elif sluice._as_list(sluice._meta(node).get('quarantine_exclude')) %}
+    {{ return('replay would write NULL for the columns in `quarantine_exclude`. Offer the rows again from their source.') }}
+  {% endif %}
+  {{ return(none) }}
 {% endmacro %}
 
 

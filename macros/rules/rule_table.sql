@@ -1,10 +1,7 @@
 {# The entries of a rule table that have one of `tags`, or all of them. The table is read once in an invocation. #}
 {% macro _rule_table_entries(relation, tags, allow_null) %}
   {% set source = sluice._unfiltered(relation) | string %}
-  {% set wanted = [] %}
-  {% for tag in sluice._as_list(tags) %}
-    {% do wanted.append((tag | string | trim | lower).rstrip(' .,;')) %}
-  {% endfor %}
+  {% set wanted = sluice._plain_tags(sluice._as_list(tags)) %}
   {% set key = 'rule_table:' ~ source ~ tojson(wanted) %}
   {% set found = sluice._recall(key) or sluice._remember(key, sluice._read_rule_table(source, wanted)) %}
   {% set entries = [] %}
@@ -34,7 +31,7 @@
 {% macro _read_rule_table(source, tags) %}
   {% set columns = {} %}
   {% for column in sluice._query_columns('select * from ' ~ source) %}
-    {% set text = 'cast(' ~ sluice._quoted(column.name) ~ ' as ' ~ sluice._engine().text ~ ')' %}
+    {% set text = 'cast(' ~ column.quoted ~ ' as ' ~ dbt.type_string() ~ ')' %}
     {% do columns.update({sluice._word(column.name | replace('\ufeff', '')): text}) %}
   {% endfor %}
   {% set missing = (['name', 'constraint'] + (['tag'] if tags else [])) | reject('in', columns) | list %}
@@ -44,13 +41,13 @@
   {% endif %}
 
   {% set tidy = "lower(trim(translate(coalesce(<text>, ''), chr(9) || chr(10) || chr(13) || chr(160), '    ')))" %}
-  {% set tag = "trim(trailing ' .,;' from " ~ tidy | replace('<text>', columns.get('tag', "''")) ~ ')' %}
+  {% set spellings = sluice._spellings_of(tags, source, columns.tag) if tags else {} %}
   {% set sql %}
-    select {{ columns.name }} as name, {{ columns.constraint }} as rule_constraint, {{ tag }} as tag,
+    select {{ columns.name }} as name, {{ columns.constraint }} as rule_constraint,
       {{ columns.get('on_violation', "''") }} as on_violation
     from {{ source }}
     where {{ tidy | replace('<text>', columns.name) }} || {{ tidy | replace('<text>', columns.constraint) }} <> ''
-      {% if tags %}and {{ tag }} in ({{ sluice._literals(tags) }}){% endif %}
+      {% if tags %}and {{ columns.tag }} in ({{ sluice._literals(spellings | list) or 'null' }}){% endif %}
     order by 1, 2
     limit {{ sluice._most_rules() + 1 }}
   {% endset %}
@@ -59,7 +56,7 @@
     {{ return({'rows': [], 'problems': ['gives more than 1,000 rules, which is the limit. Split them by tag.']}) }}
   {% endif %}
   {% set problems = [] if rows or tags else ['has no rules. Add some, or remove the test.'] %}
-  {% for unmatched in tags | reject('in', rows | map(attribute='tag') | list) %}
+  {% for unmatched in tags | reject('in', spellings.values() | list) %}
     {% do problems.append('has no rule with the tag ' ~ tojson(unmatched) ~ '. Correct the tag, or add rules that have it.') %}
   {% endfor %}
   {{ return({'rows': rows, 'problems': problems}) }}

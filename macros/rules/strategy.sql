@@ -1,56 +1,67 @@
-{# What an incremental model's strategy does with the rows that the table has already:
-     key                the columns of its `unique_key`
-     replaced_by        columns by which a written row replaces older ones
+{# What a model's config asks its incremental strategy to do with the rows that the table has:
+     name, null_keys_match, predicates_skip    see `_adapter_strategy`
+     key                the terms of its `unique_key`
+     plain              whether it is an append, a merge or a delete+insert, with no condition but its predicates
+     replaced_by        terms by which a written row replaces stored ones
+     reach              SQL that is true for a stored row that can be replaced so, or none if that is not known
      replaces_range     whether it replaces a range or partitions
      range              SQL for the rows that it replaces in any case, or none
-     deletes_unmatched  whether it changes rows that the batch lacks
-     conditional        whether it may skip a row of the batch #}
+     versions_by        terms by which two rows are versions of one, so that the later takes the place of the earlier
+     only_updates, never_updates    names of columns, for a merge that updates some only
+     deletes_unmatched  whether it changes rows that the batch lacks #}
 {% macro _strategy(node) %}
   {% set config = node.config %}
-  {% set engine = sluice._engine() %}
-  {% set given = config.get('incremental_strategy') or 'default' %}
-  {% set name = engine.default_strategy if given == 'default' else given %}
-  {% set key = [] %}
-  {% for part in sluice._as_list(config.get('unique_key')) %}
-    {% do key.extend(sluice._split_terms(part)) %}
-  {% endfor %}
-  {% set ranged = name in ['insert_overwrite', 'replace_where'] or (name == 'microbatch' and not engine.microbatch_merges) %}
-  {% set partitions = sluice._as_list(config.get('partition_by') or config.get('liquid_clustered_by')) %}
+  {% set key = sluice._key_terms(config) %}
+  {% set facts = sluice._adapter_strategy(config, key) %}
+  {% set name = facts.name %}
+  {% set ranged = name in ['insert_overwrite', 'replace_where', 'microbatch'] %}
   {% set predicates = sluice._as_list(config.get('predicates') or config.get('incremental_predicates')) %}
-  {% set clauses = config.get('merge_clauses') or {} %}
-  {% set conditions = [] %}
+  {% set all_met = '(' ~ predicates | join('\n) and (') ~ '\n)' if predicates else 'true' %}
+  {% set plain = name in ['append', 'delete+insert'] or (name == 'merge' and not sluice._merge_has_conditions(config)) %}
+  {% set range = all_met if name == 'replace_where' and predicates
+    else 'true' if name == 'insert_overwrite' and not facts.partitions else none %}
+  {% set by_source = config.get('not_matched_by_source_action') or modules.re.search('(?i)by\\W+source', config.get('merge_clauses') | string) %}
+  {{ return(dict(
+    facts,
+    key=key,
+    plain=plain,
+    replaced_by=facts.partitions if ranged or name == 'append' else key,
+    reach='true' if name in ['insert_overwrite', 'microbatch'] else sluice._over_a_stored_row(all_met, node) if plain or range else none,
+    replaces_range=ranged,
+    range=range,
+    versions_by=key + facts.partitions if key and name != 'append' else [],
+    only_updates=sluice._as_list(config.get('merge_update_columns')) if name == 'merge' else [],
+    never_updates=sluice._as_list(config.get('merge_exclude_columns')) + (config.get('merge_update_set_expressions') or {}) | list
+      if name == 'merge' else [],
+    deletes_unmatched=true if name == 'merge' and by_source else false
+  )) }}
+{% endmacro %}
+
+
+{% macro _key_terms(config) %}
+  {% set on_columns = config.get('merge_on_using_columns') if config.get('incremental_strategy') == 'merge' else none %}
+  {{ return(sluice._split_terms(sluice._as_list(on_columns or config.get('unique_key')) | join(','))) }}
+{% endmacro %}
+
+
+{% macro _merge_has_conditions(config) %}
   {% for setting in [
     'skip_matched_step', 'skip_not_matched_step', 'matched_condition', 'not_matched_condition', 'merge_clauses',
     'merge_update_condition', 'merge_insert_condition',
   ] if config.get(setting) %}
-    {% do conditions.append(setting) %}
+    {{ return(true) }}
   {% endfor %}
-  {{ return({
-    'name': name,
-    'key': key,
-    'replaced_by': partitions if name == 'insert_overwrite' else [] if ranged or name == 'append' else key,
-    'replaces_range': ranged,
-    'range': '(' ~ predicates | join(') and (') ~ ')' if name == 'replace_where' and predicates
-      else 'true' if name == 'insert_overwrite' and not partitions else none,
-    'deletes_unmatched': name == 'merge'
-      and (config.get('not_matched_by_source_action') or modules.re.search('(?i)by\\W+source', clauses | string)),
-    'conditional': name == 'merge' and conditions,
-  }) }}
+  {{ return(false) }}
 {% endmacro %}
 
 
-{# The terms of a comma-separated list of expressions. #}
-{% macro _split_terms(text) %}
-  {% set terms = [] %}
-  {% set open = namespace(term='') %}
-  {% for piece in (text | string).split(',') %}
-    {% set open.term = open.term ~ piece %}
-    {% if open.term.count('(') == open.term.count(')') and open.term.count("'") is even and open.term.count('"') is even %}
-      {% do terms.append(open.term | trim) %}
-      {% set open.term = '' %}
-    {% else %}
-      {% set open.term = open.term ~ ',' %}
-    {% endif %}
-  {% endfor %}
-  {{ return((terms + [open.term.rstrip(',')]) | select | list) }}
+{# A strategy's predicates as SQL over the columns of one stored row, or none if they read anything else. #}
+{% macro _over_a_stored_row(predicates, node) %}
+  {% if predicates == 'true' %}
+    {{ return(predicates) }}
+  {% endif %}
+  {% set aliases = ['dbt_internal_dest', 'dbt_incremental_target', node.config.get('target_alias') or node.alias, node.alias] %}
+  {% set sql = sluice._without_qualifiers(sluice._bare_sql(predicates), aliases | map('lower') | list) %}
+  {% set qualified = modules.re.search("([A-Za-z_]\\w*|'')\\s*\\.", sluice._bare_sql(sql, keep_text=false)) %}
+  {{ return(none if qualified or sluice._beyond_the_row(sql) not in [none, 'the clock'] else 'coalesce(' ~ sql ~ ', false)') }}
 {% endmacro %}

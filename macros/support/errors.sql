@@ -29,3 +29,9 @@
   {% endfor %}
   {{ return(none) }}
 {% endmacro %}
+
+
+{# Prints a line about a model. Unlike a warning of dbt's, it does not stop a run with `--warn-error`. #}
+{% macro _say(subject, rule, text) %}
+  {% do log('sluice: ' ~ sluice._problem(subject, rule, text), info=true) %}
+{% endmacro %}

@@ -9,27 +9,27 @@
 {% endmacro %}
 
 
-{# A table that sluice keeps for a model: `quarantine`, `blocked` or a stage. #}
-{% macro _companion(relation, kind) %}
-  {% set own_schema = (var('sluice_quarantine_schema', none) or '') | trim %}
-  {% set stem = (relation.schema ~ '__' if own_schema else '') ~ relation.identifier %}
-  {{ return(api.Relation.create(
-    database=relation.database, schema=own_schema or relation.schema,
-    identifier=sluice._fitted_name(stem, '__' ~ kind), type='table'
-  )) }}
+{# The database and the schema of a relation or a node, as one text in lower case. #}
+{% macro _location(relation) %}
+  {{ return([relation.database, relation.schema] | select | join('.') | lower) }}
 {% endmacro %}
 
 
-{# `stem ~ suffix` within the engine's limit in bytes. A stem that is cut ends in its hash, so names stay distinct. #}
-{% macro _fitted_name(stem, suffix) %}
-  {% set room = sluice._engine().name_bytes - suffix | length %}
-  {% for length in range(stem | length, 0, -1) %}
-    {% set name = stem if loop.first else stem[:length] ~ '_' ~ local_md5(stem)[:8] %}
-    {% set escaped = name | urlencode %}
-    {% if escaped | length - 2 * escaped.count('%') <= room %}
-      {{ return(name ~ suffix) }}
-    {% endif %}
-  {% endfor %}
+{# The model, seed or snapshot that dbt stores as `relation`, or none. It is asked about names that sluice would like
+   for its own tables, so it keeps a list of such names only. #}
+{% macro _node_stored_as(relation) %}
+  {% set owners = sluice._recall('owners') %}
+  {% if owners is none %}
+    {% set owners = {} %}
+    {% for node in graph['nodes'].values() if node['resource_type'] in ['model', 'seed', 'snapshot'] %}
+      {% set name = (node.get('alias') or node['name']) | lower %}
+      {% if '__' in name or name.startswith('sluice_') %}
+        {% do owners.update({sluice._location(node) ~ '.' ~ name: node['resource_type'] ~ ' ' ~ node['name']}) %}
+      {% endif %}
+    {% endfor %}
+    {% do sluice._remember('owners', owners) %}
+  {% endif %}
+  {{ return(owners.get(sluice._location(relation) ~ '.' ~ relation.identifier | lower)) }}
 {% endmacro %}
 
 
@@ -44,31 +44,23 @@
 {% endmacro %}
 
 
+{# Those of `columns` whose names stand as words in `sql`. #}
+{% macro _columns_in(sql, columns) %}
+  {% set words = ' ' ~ modules.re.sub('\\W+', ' ', sql | lower) ~ ' ' %}
+  {% set named = [] %}
+  {% for column in columns if ' ' ~ modules.re.sub('\\W+', ' ', column.name | lower) | trim ~ ' ' in words %}
+    {% do named.append(column) %}
+  {% endfor %}
+  {{ return(named) }}
+{% endmacro %}
+
+
 {% macro _column_list(columns) %}
-  {% set quoted = [] %}
-  {% for column in columns %}
-    {% do quoted.append(sluice._quoted(column.name)) %}
-  {% endfor %}
-  {{ return(quoted | join(', ')) }}
+  {{ return(columns | map(attribute='quoted') | join(', ')) }}
 {% endmacro %}
 
 
-{# The columns that a query returns, by name only. #}
-{% macro _query_columns(sql) %}
-  {% set columns = [] %}
-  {% for column in adapter.get_column_schema_from_query('select * from (\n' ~ sql ~ '\n) as shape where 1 = 0 limit 0') %}
-    {% do columns.append({'name': column.name}) %}
-  {% endfor %}
-  {{ return(columns) }}
-{% endmacro %}
-
-
-{# The statement that creates a relation's schema, in a list that is empty if the schema is there. Looking first
-   spares users the privilege to create schemas. #}
-{% macro _create_schema_sql(relation) %}
-  {% if adapter.check_schema_exists(relation.database, relation.schema) %}
-    {{ return([]) }}
-  {% endif %}
-  {% set schema = relation.without_identifier().include(database=sluice._engine().schema_takes_database) %}
-  {{ return(['create schema if not exists ' ~ schema]) }}
+{# Columns by their `id`, which is equal for two names that the engine takes for the same. #}
+{% macro _by_id(columns) %}
+  {{ return(dict(zip(columns | map(attribute='id') | list, columns) | list)) }}
 {% endmacro %}

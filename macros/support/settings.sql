@@ -62,3 +62,9 @@
 {% macro _trial_run() %}
   {{ return(true if flags.EMPTY or invocation_args_dict.get('empty') or invocation_args_dict.get('sample') else false) }}
 {% endmacro %}
+
+
+{# The present moment in UTC, as text for `_timestamp`. #}
+{% macro _now() %}
+  {{ return(modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f')) }}
+{% endmacro %}

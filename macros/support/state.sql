@@ -1,4 +1,4 @@
-{# What one node tells another during an invocation. `graph` is the only object that they all share. #}
+{# What one dbt callback tells another during an invocation. `graph` is the only object that they all share. #}
 
 {% macro _remember(key, value) %}
   {% do graph.update({'sluice:' ~ invocation_id ~ ':' ~ key: value}) %}
@@ -14,4 +14,25 @@
 {# A key that belongs to the running node alone, and to its batch, since batches may run at once. #}
 {% macro _own_key(name) %}
   {{ return(name ~ ':' ~ model.unique_id ~ ':' ~ (model.batch.id if model.batch else '')) }}
+{% endmacro %}
+
+
+{# A ticket tells later callbacks how far a write has come. A new ticket for a write takes the place of the old one.
+     write       what is written: see `_new_write`
+     phase       `judging`, `blocked`, `writing` or `written`
+     counts      once they are known: see `_counts`
+     verdicts    likewise: see `_verdicts`
+     holding     in `writing`, what is left to do to the quarantine: see `_hold_rows`
+     in_place    in `writing`, whether the rows are in dbt's relation already #}
+{% macro _issue_ticket(write, phase, counts={}, verdicts=[], holding=none, in_place=false) %}
+  {% set tickets = sluice._tickets_of(write.node.unique_id) %}
+  {% set ticket = {'write': write, 'phase': phase, 'counts': counts, 'verdicts': verdicts, 'holding': holding, 'in_place': in_place} %}
+  {% do tickets.update({write.batch_id or '': ticket}) %}
+  {% do sluice._remember('tickets:' ~ write.node.unique_id, tickets) %}
+{% endmacro %}
+
+
+{# A model's tickets in this invocation, by the id of the batch. A write that is no batch has the empty id. #}
+{% macro _tickets_of(node_id) %}
+  {{ return(sluice._recall('tickets:' ~ node_id) or {}) }}
 {% endmacro %}

@@ -10,27 +10,7 @@
   {% set names = table.column_names | map('lower') | list %}
   {% set rows = [] %}
   {% for values in table.rows %}
-    {% set row = {} %}
-    {% for name in names %}
-      {% do row.update({name: values[loop.index0]}) %}
-    {% endfor %}
-    {% do rows.append(row) %}
+    {% do rows.append(dict(zip(names, values) | list)) %}
   {% endfor %}
   {{ return(rows) }}
-{% endmacro %}
-
-
-{# Commits what `_run` did where dbt will not, as in the hooks around a run. #}
-{% macro _commit() %}
-  {% if sluice._engine().transactions %}
-    {% do adapter.commit() %}
-  {% endif %}
-{% endmacro %}
-
-
-{% macro _drop(relation) %}
-  {% do sluice._run('drop ' ~ relation.type ~ ' if exists ' ~ relation.render() ~ sluice._engine().cascade) %}
-  {% if relation.schema %}
-    {% do adapter.cache_dropped(relation) %}
-  {% endif %}
 {% endmacro %}

@@ -41,11 +41,10 @@
 {% macro _false_test_condition(args, entry) %}
   {% set value = '(' ~ sluice._bare_sql(args.expression) ~ ')' %}
   {% set pieces = [] %}
-  {% for piece in ('expression ' ~ sluice._bare_sql(args.test_condition)).split("'") %}
-    {% set is_code = loop.index0 % 2 == 0 %}
-    {% do pieces.append(modules.re.split('(?i)\\bexpression\\b', piece) | join(value) if is_code else piece) %}
+  {% for _, piece in sluice._sql_pieces('expression ' ~ sluice._bare_sql(args.test_condition)) %}
+    {% do pieces.append(value if piece | lower == 'expression' else piece) %}
   {% endfor %}
-  {{ return(sluice._unless(args, pieces | join("'"))) }}
+  {{ return(sluice._unless(args, pieces | join)) }}
 {% endmacro %}
 
 
@@ -90,7 +89,7 @@
   {% for pattern in (given if 'match_on' in args else [given]) %}
     {% set text = sluice._test_literal(pattern) %}
     {% if 'flags' in args %}
-      {% set matches = adapter.dispatch('peer_regex_matches', 'sluice')(args.column_name, text, args.flags) %}
+      {% set matches = sluice._peer_regex_matches(args.column_name, text, args.flags) %}
     {% else %}
       {% set matches = args.column_name ~ ' like ' ~ text %}
     {% endif %}

@@ -1,0 +1,21 @@
+{% macro duckdb__matches_whole(text, pattern) %}
+  {{ return('regexp_full_match(' ~ text ~ ', ' ~ sluice._literal(pattern) ~ ')') }}
+{% endmacro %}
+
+
+{# DuckDB's parser also takes NaN, Infinity and a comma before a closing bracket, which JSON does not have. #}
+{% macro duckdb__parses_as_json(text) %}
+  {% set outside_strings = 'regexp_replace(' ~ text ~ ', ' ~ sluice._literals(['"(?:[^"\\\\]|\\\\.)*"', '0', 'g']) ~ ')' %}
+  {% set lenient = 'regexp_matches(' ~ outside_strings ~ ', ' ~ sluice._literal('(?i)nan|inf|,\\s*[\\]}]') ~ ')' %}
+  {{ return('(json_valid(' ~ text ~ ') and not ' ~ lenient ~ ')') }}
+{% endmacro %}
+
+
+{% macro duckdb__peer_regex_matches(value, pattern, flags) %}
+  {{ return('regexp_matches(' ~ value ~ ', ' ~ pattern ~ ", '" ~ flags ~ "')") }}
+{% endmacro %}
+
+
+{% macro duckdb__epoch_seconds(moment) %}
+  {{ return('epoch(' ~ moment ~ ')') }}
+{% endmacro %}

@@ -1,0 +1,100 @@
+{% macro postgres__engine_traits() %}
+  {# Redshift inherits these macros, and has none of what they need. With `autocommit`, dbt still begins and commits
+     transactions unless a behaviour flag says not to. `is not distinct from` cannot be hashed. A subquery needs an
+     alias, and a join in brackets may have one or not. #}
+  {% set autocommits = target.get('autocommit') and adapter.behavior.postgres_skip_autocommit_transaction_statements.no_warn %}
+  {{ return({
+    'supported': target.type == 'postgres',
+    'transactions': not autocommits,
+    'scripts': true,
+    'row_id': 'ctid',
+    'case_sensitive': true,
+    'name_bytes': 63,
+    'schema_takes_database': false,
+    'array': 'cast(array[<items>] as text[])',
+    'same': 'jsonb_build_array(<left>) = jsonb_build_array(<right>)',
+    'bare_subquery': '((<query>) as _sluice__empty cross join (select) as _sluice__nothing)',
+  }) }}
+{% endmacro %}
+
+
+{% macro postgres__describe_each(sources, first) %}
+  {% set sql %}
+    select cast(number - 1 as integer) as source, attname as name, format_type(atttypid, atttypmod) as type
+    from unnest(array[{{ sluice._literals(sources) }}]) with ordinality as sources (relation, number)
+    join pg_attribute on attrelid = to_regclass(relation)
+    where attnum > 0 and not attisdropped
+    order by number, attnum
+  {% endset %}
+  {{ return(sluice._fetch_after(first, sql)) }}
+{% endmacro %}
+
+
+{% macro postgres__exact_text(value, type) %}
+  {% set trimmed = 'trim_scale(' ~ value ~ ')' if type == 'numeric' else value %}
+  {{ return('(cast(' ~ trimmed ~ ' as text) collate "C")') }}
+{% endmacro %}
+
+
+{% macro postgres__cast_or_null(value, type) %}
+  {% set arguments = value ~ ', ' ~ sluice._literal(type) ~ ', cast(null as ' ~ type ~ ')' %}
+  {{ return('cast(pg_temp.sluice_try_cast(' ~ arguments ~ ') as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{% macro postgres__cast_or_null_setup() %}
+  {% set function %}
+    create or replace function pg_temp.sluice_try_cast(given anycompatible, type_name text, inout result anyelement)
+    language plpgsql as $body$
+    begin
+      execute 'select cast($1 as ' || type_name || ')' into result using given;
+    exception when data_exception or integrity_constraint_violation then
+      result := null;
+    end $body$
+  {% endset %}
+  {{ return([function]) }}
+{% endmacro %}
+
+
+{% macro postgres__strategy_facts(name, config, key) %}
+  {{ return({'name': 'merge'} if name == 'microbatch' else {}) }}
+{% endmacro %}
+
+
+{# `if not exists` alone fails when two transactions both find that it does not. #}
+{% macro postgres__create_shared(statements, table) %}
+  {% do sluice._run_all(["select pg_advisory_xact_lock(hashtext('sluice'))"] + statements) %}
+{% endmacro %}
+
+
+{% macro postgres__hidden_policies(relation) %}
+  {% set sql = 'select 1 as found from pg_class where relrowsecurity and oid = ' ~ sluice._postgres_oid(relation) %}
+  {{ return('the model has row-level security' if sluice._fetch(sql) else none) }}
+{% endmacro %}
+
+
+{# dbt drops a table with `cascade`, and its cache knows only of some of the views that go with it. #}
+{% macro postgres__relation_exists(relation) %}
+  {{ return(sluice._fetch('select 1 as found where ' ~ sluice._postgres_oid(relation) ~ ' is not null') | length > 0) }}
+{% endmacro %}
+
+
+{% macro _postgres_oid(relation) %}
+  {{ return('to_regclass(' ~ sluice._literal(relation.render()) ~ ')') }}
+{% endmacro %}
+
+
+{% macro postgres__read_constraints(relation) %}
+  {% set table = sluice._postgres_oid(relation) %}
+  {% set sql %}
+    select conname as name, pg_get_expr(conbin, conrelid) as condition
+    from pg_constraint where conrelid = {{ table }} and contype = 'c'
+    union all
+    select attname, null from pg_attribute where attrelid = {{ table }} and attnum > 0 and attnotnull
+  {% endset %}
+  {% set found = {'checks': {}, 'not_null': [], 'obstacle': none} %}
+  {% for row in sluice._fetch(sql) %}
+    {% do found.checks.update({row.name: row.condition}) if row.condition else found.not_null.append(row.name) %}
+  {% endfor %}
+  {{ return(found) }}
+{% endmacro %}

@@ -1,0 +1,47 @@
+{# When two values or rows are the same. They are compared as text, because JSON, maps and NULL have no `=`. #}
+
+{# Text that tells any two values of a type apart, under no collation. A decimal loses the zeros at its end, so that
+   a value keeps its text when its column widens. #}
+{% macro _telling_text(value, type='') %}
+  {% set text = adapter.dispatch('exact_text', 'sluice')(value, type) %}
+  {% if modules.re.match('(?i)^(decimal|numeric)\\(\\d+, ?[1-9]\\d*\\)$', type) %}
+    {{ return("trim(trailing '.' from trim(trailing '0' from " ~ text ~ '))') }}
+  {% endif %}
+  {{ return(text) }}
+{% endmacro %}
+
+{% macro default__exact_text(value, type) %}
+  {{ return('cast(' ~ value ~ ' as ' ~ dbt.type_string() ~ ')') }}
+{% endmacro %}
+
+
+{# A hash of a row's values in `columns`, never NULL. Neither the order of the columns nor one that is NULL counts, so
+   a row keeps its fingerprint when its table gains a column. Fingerprints are stored: do not change them. #}
+{% macro _fingerprint(columns, qualifier='') %}
+  {% set hash = dbt.hash('<text>') | trim %}
+  {% set forms, parts = {}, ["''"] %}
+  {% for column in columns | sort(attribute='id') %}
+    {% if column.type not in forms %}
+      {% do forms.update({column.type: hash | replace('<text>', sluice._telling_text('<value>', column.type))}) %}
+    {% endif %}
+    {% set value_hash = forms[column.type] | replace('<value>', qualifier ~ column.quoted) %}
+    {% do parts.append("coalesce('" ~ local_md5(column.id)[:8] ~ "' || " ~ value_hash ~ ", '')") %}
+  {% endfor %}
+  {% set groups = [] %}
+  {% for group in parts | batch(50) %}
+    {% do groups.append('(' ~ group | join(' || ') ~ ')') %}
+  {% endfor %}
+  {{ return(hash | replace('<text>', groups | join('\n    || '))) }}
+{% endmacro %}
+
+
+{# One text for a key of one or more expressions. Unless `nulls_match`, it is NULL if any of them is. #}
+{% macro _key_text(expressions, nulls_match) %}
+  {% set parts = [] %}
+  {% for expression in expressions %}
+    {% set text = sluice._telling_text('(' ~ expression ~ ')') %}
+    {% set part = 'cast(length(' ~ text ~ ') as ' ~ dbt.type_string() ~ ") || ':' || " ~ text if loop.length > 1 else "':' || " ~ text %}
+    {% do parts.append('coalesce(' ~ part ~ ", '-')" if nulls_match else part) %}
+  {% endfor %}
+  {{ return('(' ~ parts | join(' || ') ~ ')') }}
+{% endmacro %}

@@ -1,0 +1,106 @@
+{# The tables that last for one write. They are temporary where there are transactions. Otherwise they are named after
+   the model and the batch, so that no other model's invocation meets them and the next run finds them. #}
+
+{% macro _new_stage(write, purpose) %}
+  {% if sluice._traits().transactions %}
+    {{ return(sluice._note_stage(write, purpose, api.Relation.create(identifier='_sluice__' ~ purpose, type='table'))) }}
+  {% endif %}
+  {{ return(sluice._note_stage(write, purpose, sluice._stage_in_schema(write, purpose))) }}
+{% endmacro %}
+
+
+{% macro _stage_in_schema(write, purpose) %}
+  {% set batch = '_' ~ write.batch_id | lower if write.batch_id else '' %}
+  {{ return(sluice._companion(write.relation, sluice._scratch_kind(write.relation, purpose ~ batch))) }}
+{% endmacro %}
+
+
+{% macro _note_stage(write, purpose, relation) %}
+  {% set key = 'stages:' ~ write.node.unique_id ~ ':' ~ write.batch_id %}
+  {% do sluice._remember(key, dict(sluice._recall(key) or {}, **{purpose: relation})) %}
+  {{ return(relation) }}
+{% endmacro %}
+
+
+{# A write's stages by their purpose. With `lasting`, only those that can outlast its connection. #}
+{% macro _stages_of(write, lasting=false) %}
+  {% set stages = {} %}
+  {% for purpose, relation in (sluice._recall('stages:' ~ write.node.unique_id ~ ':' ~ write.batch_id) or {}).items() %}
+    {% if relation.schema or not lasting %}
+      {% do stages.update({purpose: relation}) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(stages) }}
+{% endmacro %}
+
+
+{% macro _create_stage_sql(stage, sql, header='') %}
+  {% set rows = 'select * from (\n' ~ sql ~ '\n) as staged' %}
+  {% if stage.schema %}
+    {% set statements = adapter.dispatch('create_scratch_sql', 'sluice')(stage, rows) %}
+  {% else %}
+    {% set statements = ['drop table if exists ' ~ stage, 'create temporary table ' ~ stage ~ ' as\n' ~ rows] %}
+  {% endif %}
+  {{ return(statements[:-1] + [header ~ '\n' ~ statements[-1] if header else statements[-1]]) }}
+{% endmacro %}
+
+
+{# Statements that make a table or a view in place of one of that name, which nothing else reads. #}
+{% macro default__create_scratch_sql(relation, sql) %}
+  {% set options = sluice._traits().table_options if relation.type == 'table' else '' %}
+  {{ return(['create or replace ' ~ relation.type ~ ' ' ~ relation.render() ~ options ~ ' as\n' ~ sql]) }}
+{% endmacro %}
+
+
+{# The rows of `sql` as a relation in a schema, for a test that looks its model up by name. A view cannot be in a schema
+   if it reads temporary tables. #}
+{% macro _stage_by_name(write, stage, sql) %}
+  {% if stage.in_place and stage.rows.schema %}
+    {{ return(stage.rows) }}
+  {% endif %}
+  {% set type = 'table' if sluice._traits().transactions and write.mode != 'view' else 'view' %}
+  {% set relation = sluice._note_stage(write, 'passing', sluice._stage_in_schema(write, 'passing').incorporate(type=type)) %}
+  {% do sluice._run_all(adapter.dispatch('create_scratch_sql', 'sluice')(relation, sql)) %}
+  {{ return(relation) }}
+{% endmacro %}
+
+
+{# Statements that drop a write's stages. dbt's own relation is one of them only if the write did not happen. #}
+{% macro _drop_stages_sql(write, written=false, lasting=false) %}
+  {% set statements = [] %}
+  {% for purpose, relation in sluice._stages_of(write, lasting).items() | list | reverse %}
+    {% if not (written and purpose == 'dbt') %}
+      {% do statements.append(sluice._drop_sql(relation)) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(statements) }}
+{% endmacro %}
+
+
+{# The stages that a run which died has left of this model, by their purpose. Its batches may have been other ones, and
+   have the batch's id in their purpose. #}
+{% macro _dead_stages(write) %}
+  {% if sluice._traits().transactions %}
+    {{ return({}) }}
+  {% endif %}
+  {% set purposes = ['passing', 'fresh', 'held', 'offered', 'stage'] %}
+  {% if write.batch_id %}
+    {% set names = adapter.dispatch('stage_names', 'sluice')(sluice._stage_in_schema(write, 'stage').without_identifier()) %}
+    {% do purposes.extend(modules.re.findall('(?m)__sluice_([a-z]+_[0-9t]+)_[0-9a-f]{6}$', names | join('\n'))) %}
+  {% endif %}
+  {% set stages = {} %}
+  {% for purpose in purposes %}
+    {% set relation = sluice._existing(sluice._stage_in_schema(dict(write, batch_id=none), purpose)) %}
+    {% if relation %}
+      {% do stages.update({purpose: relation}) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(stages) }}
+{% endmacro %}
+
+
+{# The names in a schema that may be those of stages. #}
+{% macro default__stage_names(schema) %}
+  {% set sql = 'select table_name from information_schema.tables where table_schema = ' ~ sluice._literal(schema.schema) %}
+  {{ return(sluice._fetch(sql) | map(attribute='table_name') | list) }}
+{% endmacro %}

@@ -1,0 +1,124 @@
+{# Where rows wait during a write.
+
+   With transactions, writing the rows twice would be most of the cost. So the query runs into the relation that dbt
+   asked for, which nobody can see yet. Only the rows that break a rule are copied aside, and the withheld ones are
+   then deleted by their row ids.
+
+   Without transactions, every row is stored with its judgement in a table that outlasts a crash, and dbt is given a
+   query for the rows that pass. #}
+
+{# Makes the rows of `query` ready to be judged, and describes them along with the relations `others`. With `reread`
+   they can be read more than once. With `add_to`, more rows can be judged along with them. Returns:
+     rows        what to put after `from`
+     columns     the query's, and `others` for those of the other relations
+     in_place    whether `rows` is dbt's own relation
+     row_id      the column by which withheld rows are deleted from `rows`, or none
+     carried     sluice's own columns in `rows`, and `order_by` if the query's order has to be restored from them #}
+{% macro _stage_rows(write, call, query, others, reread, add_to) %}
+  {% set traits = sluice._traits() %}
+  {% set by_row_id = traits.transactions and traits.row_id and not add_to %}
+  {% set order = sluice._keeping_order(query) if not by_row_id else {'query': query, 'carried': [], 'order_by': ''} %}
+  {# A contract's constraints would refuse the rows before the gate saw them. A table with a layout is left to dbt. #}
+  {% set plain = not write.node.config.contract.enforced and not call.keywords.values() | select | list %}
+  {% set in_place = by_row_id and call.makes_table and (call.temporary or plain) %}
+
+  {% if in_place %}
+    {% set rows = call.relation.incorporate(type='table') %}
+    {% set first = sluice._fill_in_place_sql(write, call, query) %}
+  {% elif reread or add_to or by_row_id or sluice._sql_header() or not traits.describes_queries %}
+    {% set rows = sluice._new_stage(write, 'offered') %}
+    {% set first = sluice._create_stage_sql(rows, order.query, sluice._sql_header()) %}
+  {% else %}
+    {% set rows, first = '(\n' ~ order.query ~ '\n)', [] %}
+  {% endif %}
+
+  {% set described = sluice._describe([rows] + others, first) %}
+  {% set columns = described[0] | rejectattr('name', 'in', order.carried) | list %}
+  {{ return({
+    'rows': rows,
+    'columns': columns,
+    'others': described[1:],
+    'in_place': in_place,
+    'row_id': traits.row_id if by_row_id and not sluice._column_named(columns, traits.row_id) else none,
+    'carried': order.carried,
+    'order_by': order.order_by,
+  }) }}
+{% endmacro %}
+
+
+{# The same for a view, which stores nothing. #}
+{% macro _stage_view(query, others, reorders) %}
+  {% if sluice._sql_header() and sluice._traits().sessions %}
+    {% do sluice._run(sluice._sql_header()) %}
+  {% endif %}
+  {% set order = sluice._keeping_order(query) if reorders else {'query': query, 'carried': [], 'order_by': ''} %}
+  {{ return({
+    'rows': '(\n' ~ order.query ~ '\n)',
+    'columns': sluice._query_columns(query),
+    'others': sluice._describe(others),
+    'in_place': false,
+    'row_id': none,
+    'carried': order.carried,
+    'order_by': order.order_by,
+  }) }}
+{% endmacro %}
+
+
+{# Judging may shuffle rows, so those of a sorted query are numbered first. #}
+{% macro _keeping_order(query) %}
+  {% if not sluice._sorts_rows(query) %}
+    {{ return({'query': query, 'carried': [], 'order_by': ''}) }}
+  {% endif %}
+  {{ return({
+    'query': 'select *, ' ~ sluice._traits().row_position ~ ' as _sluice__position from (\n' ~ query ~ '\n) as sorted',
+    'carried': ['_sluice__position'],
+    'order_by': '\norder by _sluice__position',
+  }) }}
+{% endmacro %}
+
+
+{% macro _fill_in_place_sql(write, call, query) %}
+  {% set statements = [sluice._hand_on(call, query)] %}
+  {% if call.relation.identifier != this.identifier and not call.temporary %}
+    {% do sluice._note_stage(write, 'dbt', call.relation.incorporate(type='table')) %}
+    {% if sluice._traits().commit_before_delete and sluice._alone_in_transaction(call) %}
+      {% do statements.extend(['commit', 'begin']) %}
+    {% endif %}
+  {% endif %}
+  {{ return(statements) }}
+{% endmacro %}
+
+
+{# Takes the withheld rows out of the stage, where they are to be deleted. `judged` is the table of judged rows, which
+   has only those that break a rule if the stage has a `row_id`. Returns a query for the rows that pass, with the
+   model's columns, those that the stage carries, and `_sluice__held`. #}
+{% macro _sift(stage, judged, any_withheld) %}
+  {% set columns = ([sluice._column_list(stage.columns)] + stage.carried) | join(', ') %}
+  {% if any_withheld and stage.row_id %}
+    {% do sluice._run('delete from ' ~ stage.rows ~ '\nwhere ' ~ stage.row_id
+      ~ ' in (select _sluice__row from ' ~ judged ~ ' where _sluice__fate is not null)') %}
+  {% elif any_withheld and stage.in_place %}
+    {% do sluice._run_all([
+      'delete from ' ~ stage.rows,
+      'insert into ' ~ stage.rows ~ ' select ' ~ columns ~ ' from ' ~ judged ~ ' where _sluice__fate is null',
+    ]) %}
+  {% endif %}
+  {% if stage.row_id %}
+    {{ return('select ' ~ columns ~ ', ' ~ sluice._null_text() ~ ' as _sluice__held from ' ~ stage.rows) }}
+  {% endif %}
+  {{ return('select ' ~ columns ~ ', _sluice__held from ' ~ judged ~ ' where _sluice__fate is null') }}
+{% endmacro %}
+
+
+{# The model's `sql_header`, where the adapter would run it. #}
+{% macro _sql_header() %}
+  {% set header = config.get('sql_header') if sluice._traits().reads_sql_header else none %}
+  {{ return(header if header and header | trim else '') }}
+{% endmacro %}
+
+
+{# dbt's statement without the header, which has run already in this session. #}
+{% macro _without_sql_header(statement) %}
+  {% set header = sluice._sql_header() %}
+  {{ return(statement | replace(header, '', 1) if header and sluice._traits().sessions else statement) }}
+{% endmacro %}

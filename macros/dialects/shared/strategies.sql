@@ -1,0 +1,29 @@
+{# How the adapter carries out a model's incremental strategy. sluice relies on these facts only to choose what to
+   withhold and what to leave held. A test result never rests on them.
+     name                 the strategy that runs, such as `merge` for a microbatch that merges
+     null_keys_match      whether a key with a NULL in it replaces an equal one
+     partitions           for `insert_overwrite`, the columns by which it replaces. With none it replaces all rows
+     predicates_skip      whether a row of the batch that does not meet the predicates is left unwritten #}
+{% macro _adapter_strategy(config, key) %}
+  {% set name = config.get('incremental_strategy') or 'default' %}
+  {% set truthy_nulls = name in ['merge', 'microbatch'] and config.get('unique_key') is string and sluice._nulls_equal_in_dbt() %}
+  {% set usual = {
+    'name': 'delete+insert' if name == 'default' else name,
+    'null_keys_match': truthy_nulls,
+    'partitions': sluice._as_list(config.get('partition_by')) if name == 'insert_overwrite' else [],
+    'predicates_skip': false,
+  } %}
+  {{ return(dict(usual, **adapter.dispatch('strategy_facts', 'sluice')(name, config, key))) }}
+{% endmacro %}
+
+
+{# Those of the facts that differ from the usual ones. #}
+{% macro default__strategy_facts(name, config, key) %}
+  {{ return({}) }}
+{% endmacro %}
+
+
+{# dbt's own merge compares a lone key with this macro, which a behaviour flag changes. #}
+{% macro _nulls_equal_in_dbt() %}
+  {{ return(dbt.equals is defined and 'null' in dbt.equals('a', 'b') | lower) }}
+{% endmacro %}

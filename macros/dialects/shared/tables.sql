@@ -1,0 +1,105 @@
+{# Changes to the tables that sluice keeps: the quarantine, `__blocked` and the log. None of them may take a user's
+   view with it. #}
+
+{% macro _drop_sql(relation) %}
+  {{ return('drop ' ~ relation.type ~ ' if exists ' ~ relation.render()) }}
+{% endmacro %}
+
+
+{# Statements that make a table or a view in place of `existing`, which may be none. The query may read `existing`. #}
+{% macro _replace_sql(relation, existing, sql) %}
+  {{ return(adapter.dispatch('replace_relation_sql', 'sluice')(relation, existing, sql)) }}
+{% endmacro %}
+
+{% macro default__replace_relation_sql(relation, existing, sql) %}
+  {% set other_type = [sluice._drop_sql(existing)] if existing and existing.type != relation.type else [] %}
+  {{ return(other_type + sluice.default__create_scratch_sql(relation, sql)) }}
+{% endmacro %}
+
+
+{# Statements that give a table other rows of the same columns. #}
+{% macro _refill_sql(relation, sql) %}
+  {% if sluice._traits().transactions %}
+    {{ return(['delete from ' ~ relation, 'insert into ' ~ relation ~ '\n' ~ sql]) }}
+  {% endif %}
+  {{ return(sluice._replace_sql(relation, relation, sql)) }}
+{% endmacro %}
+
+
+{# Statements that drop a table, or empty it where a view keeps it from being dropped. #}
+{% macro _discard_sql(relation) %}
+  {{ return(adapter.dispatch('discard_table_sql', 'sluice')(relation)) }}
+{% endmacro %}
+
+{% macro default__discard_table_sql(relation) %}
+  {{ return([sluice._drop_sql(relation)]) }}
+{% endmacro %}
+
+
+{# Appends the rows of `sql`, which reads the same table. Microbatches may do that at once, and without transactions
+   only appends that read nothing of their table never conflict. #}
+{% macro _append_rows(write, relation, names, sql) %}
+  {% set insert = 'insert into ' ~ relation ~ ' (' ~ names ~ ')\n' %}
+  {% if write.batch_id and not sluice._traits().transactions %}
+    {% set fresh = sluice._new_stage(write, 'fresh') %}
+    {% do sluice._run_all(sluice._create_stage_sql(fresh, sql) + [insert ~ 'select * from ' ~ fresh]) %}
+  {% else %}
+    {% do sluice._run(insert ~ sql) %}
+  {% endif %}
+{% endmacro %}
+
+
+{# One statement that takes rows out of a table and puts others in, since engines have no common way to name one of
+   two equal rows. `changes` is a query with the table's `columns`, and:
+     _sluice__mark     the fingerprint of all the columns of rows to take out
+     _sluice__bucket   the value of the SQL `bucket` for those rows, which is a quicker way to find them
+     _sluice__stays    whether this row is to be put in #}
+{% macro _swap_rows_sql(relation, columns, bucket, changes) %}
+  {{ return(adapter.dispatch('exchange_rows_sql', 'sluice')(relation, columns, bucket, changes)) }}
+{% endmacro %}
+
+{% macro default__exchange_rows_sql(relation, columns, bucket, changes) -%}
+merge into {{ relation }} as held
+using (
+  select *, case when _sluice__step = 1 then _sluice__mark end as _sluice__out
+  from (
+    select *, row_number() over (partition by _sluice__mark order by _sluice__stays) as _sluice__nth
+    from (
+{{ changes }}
+    ) as changes
+  ) as changes
+  cross join (select 1 as _sluice__step union all select 2) as steps
+  where case when _sluice__step = 1 then _sluice__nth = 1 else _sluice__stays end
+) as changes
+on {{ sluice._fingerprint(columns, 'held.') }} = _sluice__out
+when matched then delete
+when not matched and _sluice__step = 2 then insert ({{ sluice._column_list(columns) }})
+  values (changes.{{ columns | map(attribute='quoted') | join(', changes.') }})
+{%- endmacro %}
+
+
+{# What a user must know now that a column was removed from `relation`, or none. #}
+{% macro _after_removal(relation) %}
+  {% set text = sluice._traits().after_removal %}
+  {{ return(text | replace('<table>', relation | string) if text else none) }}
+{% endmacro %}
+
+
+{# Why those who may read a model might see more in a copy of its rows, or none. #}
+{% macro _what_a_copy_may_reveal(relation) %}
+  {{ return(adapter.dispatch('hidden_policies', 'sluice')(relation)) }}
+{% endmacro %}
+
+{% macro default__hidden_policies(relation) %}
+  {{ return(none) }}
+{% endmacro %}
+
+
+{# Whether a relation that was there at the start of the run still is. #}
+{% macro _still_exists(relation) %}
+  {{ return(adapter.dispatch('relation_exists', 'sluice')(relation)) }}
+{% endmacro %}
+
+{% macro default__relation_exists(relation) %}
+  {{ return(sluice._existing(relation) is not none) }}
+{% endmacro %}

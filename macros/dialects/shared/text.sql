@@ -1,0 +1,88 @@
+{# Text on its way into SQL, and the small pieces of SQL that engines spell differently. #}
+
+{# The one writer of string literals. Spark reads backslashes in them, and fills in `${...}`. #}
+{% macro _literal(text) %}
+  {% if sluice._traits().backslash_escapes %}
+    {{ return("'" ~ text | string | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '\\u0024{') ~ "'") }}
+  {% endif %}
+  {{ return("'" ~ text | string | replace("'", "''") ~ "'") }}
+{% endmacro %}
+
+
+{% macro _literals(texts) %}
+  {% set literals = [] %}
+  {% for text in texts %}
+    {% do literals.append(sluice._literal(text)) %}
+  {% endfor %}
+  {{ return(literals | join(', ')) }}
+{% endmacro %}
+
+
+{% macro _quoted(name) %}
+  {{ return(adapter.dispatch('quote_names', 'sluice')([name])[0]) }}
+{% endmacro %}
+
+{% macro default__quote_names(names) %}
+  {% set quoted = [] %}
+  {% for name in names %}
+    {% do quoted.append(adapter.quote(name)) %}
+  {% endfor %}
+  {{ return(quoted) }}
+{% endmacro %}
+
+
+{% macro _timestamp(utc_text) %}
+  {{ return("cast('" ~ utc_text ~ "+00:00' as timestamp)") }}
+{% endmacro %}
+
+
+{% macro _null_text() %}
+  {{ return('cast(null as ' ~ dbt.type_string() ~ ')') }}
+{% endmacro %}
+
+
+{# An array of those of the text expressions `items` that are not NULL. #}
+{% macro _array_of(items) %}
+  {% set traits = sluice._traits() %}
+  {% set array = traits.array | replace('<items>', items | join(',\n        ') ~ '\n      ') %}
+  {{ return(traits.without_nulls | replace('<array>', array) if items else array) }}
+{% endmacro %}
+
+
+{# Whether an array has one of `texts`. #}
+{% macro _array_has_any(array, texts) %}
+  {% set traits, wanted = sluice._traits(), sluice._literals(texts) %}
+  {% if texts | length == 1 %}
+    {{ return(traits.contains | replace('<array>', array) | replace('<item>', wanted)) }}
+  {% endif %}
+  {{ return(traits.overlap | replace('<left>', array) | replace('<right>', traits.array | replace('<items>', wanted))) }}
+{% endmacro %}
+
+
+{# Whether two values are equal, as a condition to join on. With `nulls_match`, NULL equals NULL. #}
+{% macro _equal(left, right, nulls_match) %}
+  {% set form = sluice._traits().same if nulls_match else '<left> = <right>' %}
+  {{ return(form | replace('<right>', right) | replace('<left>', '(' ~ left ~ ')')) }}
+{% endmacro %}
+
+
+{# A query that may stand after `from`, with an alias or without. #}
+{% macro _bare_subquery(query) %}
+  {{ return(sluice._traits().bare_subquery | replace('<query>', query)) }}
+{% endmacro %}
+
+
+{# The rows of `source`, with the `columns` of `other` added as NULL. The engine copies their types, so that none is
+   written out from a description. #}
+{% macro _with_null_columns(source, columns, other) %}
+  {% if not columns %}
+    {{ return(source) }}
+  {% endif %}
+  {% set sql -%}
+(
+  select * from {{ source }} as present
+  left join (select {{ sluice._column_list(columns) }} from {{ other }} as other where false) as absent on false
+)
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}

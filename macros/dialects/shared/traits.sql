@@ -1,0 +1,90 @@
+{# A dialect is a folder that overrides the `default__` macros of this one, which are standard SQL or a refusal.
+   docs/engines.md lists them. Only dialects read the traits below. Other code asks for SQL or for work to be done. #}
+
+{% macro default__engine_traits() %}
+  {{ return({}) }}
+{% endmacro %}
+
+
+{% macro _traits() %}
+  {% set known = graph.get('sluice:traits') if execute else none %}
+  {% if known %}
+    {{ return(known) }}
+  {% endif %}
+  {% set traits = dict(sluice._standard_traits(), **adapter.dispatch('engine_traits', 'sluice')()) %}
+  {% if execute %}
+    {% do graph.update({'sluice:traits': traits}) %}
+  {% endif %}
+  {{ return(traits) }}
+{% endmacro %}
+
+
+{# supported               whether sluice has a dialect for the adapter
+   transactions            whether dbt's write and sluice's statements commit together
+   sessions                whether temporary objects last from one statement to the next
+   scripts                 whether one call may hold several statements
+   describes_queries       whether `describe_each` takes a query, and not only a table
+   row_id                  the hidden column that tells a table's rows apart, or none
+   row_position            SQL that numbers rows in the order in which they come
+   commit_before_delete    whether a new table is cheaper to delete from once it is committed
+   reads_sql_header        whether the adapter runs a model's `sql_header`
+   contract_sets_types     whether a contracted table gets the declared types, and not the query's
+   null_passes_check       whether a CHECK constraint that is NULL accepts the row
+   case_sensitive          whether quoted column names that differ in case are different columns
+   backslash_escapes       whether a backslash escapes in a string literal
+   name_bytes              the longest name of a table
+   schema_takes_database   whether `create schema` takes the database's name
+   table_options           what follows the name in `create table`
+   after_removal           what a user must know when a column is removed from a table, or none
+   native_materializations those whose rules the engine itself enforces
+   The rest are SQL, with names in angle brackets for the parts to fill in. #}
+{% macro _standard_traits() %}
+  {{ return({
+    'supported': false,
+    'transactions': false,
+    'sessions': true,
+    'scripts': false,
+    'describes_queries': false,
+    'row_id': none,
+    'row_position': 'row_number() over ()',
+    'commit_before_delete': false,
+    'reads_sql_header': true,
+    'contract_sets_types': true,
+    'null_passes_check': true,
+    'case_sensitive': false,
+    'backslash_escapes': false,
+    'name_bytes': 255,
+    'schema_takes_database': true,
+    'table_options': '',
+    'after_removal': none,
+    'native_materializations': [],
+    'array': 'array[<items>]',
+    'without_nulls': 'array_remove(<array>, null)',
+    'contains': '<item> = any(<array>)',
+    'overlap': '<left> && <right>',
+    'same': '<left> is not distinct from <right>',
+    'bare_subquery': '(<query>)',
+    'or_if_it_throws': none,
+  }) }}
+{% endmacro %}
+
+
+{# A sentence if sluice cannot work on this adapter, or else none. #}
+{% macro _no_dialect() %}
+  {{ return(none if sluice._traits().supported else 'sluice has no dialect for the adapter ' ~ target.type) }}
+{% endmacro %}
+
+
+{% macro _native_materializations() %}
+  {{ return(sluice._traits().native_materializations) }}
+{% endmacro %}
+
+
+{# What is wrong with the adapter's version, or none. #}
+{% macro _outdated_adapter() %}
+  {{ return(adapter.dispatch('outdated_adapter', 'sluice')()) }}
+{% endmacro %}
+
+{% macro default__outdated_adapter() %}
+  {{ return(none) }}
+{% endmacro %}

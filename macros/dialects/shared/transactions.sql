@@ -1,0 +1,66 @@
+{# What it means for the steps of a write that an engine has transactions, or has none. #}
+
+{# Runs statements in order, in as few round trips as the engine allows. #}
+{% macro _run_all(statements) %}
+  {% for sql in ([statements | join('\n;\n')] if statements and sluice._traits().scripts else statements) %}
+    {% do sluice._run(sql) %}
+  {% endfor %}
+{% endmacro %}
+
+
+{# The same, and then the rows of `query`. #}
+{% macro _fetch_after(statements, query) %}
+  {% if sluice._traits().scripts %}
+    {{ return(sluice._fetch((statements + [query]) | join('\n;\n'))) }}
+  {% endif %}
+  {% do sluice._run_all(statements) %}
+  {{ return(sluice._fetch(query)) }}
+{% endmacro %}
+
+
+{# Commits where dbt will not, as in the hooks around a run. #}
+{% macro _commit() %}
+  {% if sluice._traits().transactions %}
+    {% do adapter.commit() %}
+  {% endif %}
+{% endmacro %}
+
+
+{# For statements that must take effect only if dbt's write does. In a transaction they run at once. Otherwise they
+   are returned, to be run after the write. #}
+{% macro _along_with_the_write(statements) %}
+  {% if not sluice._traits().transactions %}
+    {{ return(statements) }}
+  {% endif %}
+  {% do sluice._run_all(statements) %}
+  {{ return([]) }}
+{% endmacro %}
+
+
+{# Whether the transaction holds nothing but sluice's own work: no pre-hook's, and no change to the model's table. #}
+{% macro _alone_in_transaction(call) %}
+  {{ return(call.relation.identifier != this.identifier and not pre_hooks | selectattr('transaction') | list) }}
+{% endmacro %}
+
+
+{# Undoes what dbt and the model's hooks have done so far, where that is possible. Returns a `query` that still gives
+   the rows of `sql`, and the `limit` on their number, if there is one. #}
+{% macro _undo_all_but(call, sql) %}
+  {% if not sluice._traits().transactions or sluice._alone_in_transaction(call) %}
+    {{ return({'query': sql, 'limit': none}) }}
+  {% endif %}
+  {% set limit = 100000 %}
+  {{ return({'query': adapter.dispatch('carry_over_rollback', 'sluice')(sql ~ '\nlimit ' ~ limit), 'limit': limit}) }}
+{% endmacro %}
+
+
+{# Rolls back, and returns a query for the rows that `sql` gave in the undone transaction. #}
+{% macro default__carry_over_rollback(sql) %}
+  {% do sluice._refuse(['A dialect with transactions needs the macro carry_over_rollback.']) %}
+{% endmacro %}
+
+
+{# Runs statements whose effects must outlast the error that the model is about to raise. #}
+{% macro _run_for_good(statements) %}
+  {% do sluice._run_all(statements + (['commit', 'begin'] if sluice._traits().transactions else [])) %}
+{% endmacro %}

@@ -1,0 +1,94 @@
+{# Types, and conversions between them. #}
+
+{# `number`, `time`, `text`, `null` for the type of a bare NULL, or `other`. #}
+{% macro _type_family(type) %}
+  {% for family, pattern in [
+    ('number', '(u?(tiny|small|big|huge)?int(eger)?\\d*|decimal|numeric|real|float\\d*|double( precision)?)\\s*(\\(.*\\))?'),
+    ('time', 'date|datetime|timestamp\\w*(\\(\\d\\))?( with(out)? time zone)?'),
+    ('text', '(text|string|varchar|character varying|character|char)(\\(\\d+\\))?( collate .*)?'),
+    ('null', 'void|"null"'),
+  ] if modules.re.match('^(' ~ pattern ~ ')$', type | lower | trim) %}
+    {{ return(family) }}
+  {% endfor %}
+  {{ return('other') }}
+{% endmacro %}
+
+
+{# A type that loses no value of either: the narrowest exact number that holds both, or else text. #}
+{% macro _type_for_both(old, new) %}
+  {% if old == new or sluice._type_family(new) == 'null' %}
+    {{ return(old) }}
+  {% elif sluice._type_family(old) == 'null' %}
+    {{ return(new) }}
+  {% endif %}
+  {% set old_digits, new_digits = sluice._digits(old), sluice._digits(new) %}
+  {% if old_digits and new_digits %}
+    {% set whole = [old_digits[0], new_digits[0]] | max %}
+    {% set fraction = [old_digits[1], new_digits[1]] | max %}
+    {% for type, digits in [(old, old_digits), (new, new_digits)] if digits == [whole, fraction] %}
+      {{ return(type) }}
+    {% endfor %}
+    {% if whole + fraction <= 38 %}
+      {{ return('decimal(' ~ (whole | round(0, 'ceil') | int + fraction) ~ ',' ~ fraction ~ ')') }}
+    {% endif %}
+  {% endif %}
+  {% set is_any_text = sluice._type_family(old) == 'text' and '(' not in old %}
+  {{ return(old if is_any_text else adapter.dispatch('wider_type', 'sluice')(old, new)) }}
+{% endmacro %}
+
+{% macro default__wider_type(old, new) %}
+  {{ return(dbt.type_string()) }}
+{% endmacro %}
+
+
+{# An exact number's digits before and after the point, or none. An integer type fills only part of its first digit. #}
+{% macro _digits(type) %}
+  {% set integers = {'tinyint': 2.5, 'smallint': 4.5, 'int': 9.5, 'integer': 9.5, 'bigint': 18.5, 'hugeint': 38.5} %}
+  {% set decimal = modules.re.findall('^(?:decimal|numeric)\\((\\d+), ?(\\d+)\\)$', type | lower) %}
+  {% if decimal %}
+    {{ return([decimal[0][0] | int - decimal[0][1] | int, decimal[0][1] | int]) }}
+  {% endif %}
+  {{ return([integers[type | lower], 0] if type | lower in integers else none) }}
+{% endmacro %}
+
+
+{# A value of the type `old` in a type that `_type_for_both` gave for it. #}
+{% macro _widened(value, old, type) %}
+  {{ return(value if old == type else adapter.dispatch('widen', 'sluice')(value, old, type)) }}
+{% endmacro %}
+
+{% macro default__widen(value, old, type) %}
+  {{ return('cast(' ~ value ~ ' as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{# A value in another type, or NULL where it does not convert. It may be rounded or cut. A statement that uses it has
+   to come after those of `_try_cast_setup`. #}
+{% macro _try_cast(value, type) %}
+  {{ return(adapter.dispatch('cast_or_null', 'sluice')(value, type)) }}
+{% endmacro %}
+
+{% macro default__cast_or_null(value, type) %}
+  {{ return('try_cast(' ~ value ~ ' as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{% macro _try_cast_setup() %}
+  {{ return(adapter.dispatch('cast_or_null_setup', 'sluice')()) }}
+{% endmacro %}
+
+{% macro default__cast_or_null_setup() %}
+  {{ return([]) }}
+{% endmacro %}
+
+
+{# The types that a contract gives to a new table's columns, by their names in lower case. #}
+{% macro _contract_types(node) %}
+  {% set types = {} %}
+  {% if node.config.contract.enforced and sluice._traits().contract_sets_types %}
+    {% for column in node.columns.values() if column.get('data_type') %}
+      {% do types.update({column.name | lower: column.data_type}) %}
+    {% endfor %}
+  {% endif %}
+  {{ return(types) }}
+{% endmacro %}

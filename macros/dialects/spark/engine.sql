@@ -1,0 +1,63 @@
+{# Delta Lake, through dbt-spark or dbt-databricks. #}
+
+{% macro spark__engine_traits() %}
+  {# Column mapping lets sluice's tables take any column name that the model's can. #}
+  {{ return({
+    'supported': true,
+    'describes_queries': true,
+    'row_position': 'monotonically_increasing_id()',
+    'reads_sql_header': false,
+    'contract_sets_types': false,
+    'null_passes_check': false,
+    'backslash_escapes': true,
+    'name_bytes': 128,
+    'schema_takes_database': false,
+    'table_options': " using delta tblproperties ('delta.columnMapping.mode' = 'name')",
+    'after_removal': "Delta's time travel can still read it in earlier versions of <table>, until VACUUM removes them.",
+    'array': 'cast(array(<items>) as array<string>)',
+    'without_nulls': 'array_except(<array>, array(cast(null as string)))',
+    'contains': 'array_contains(<array>, <item>)',
+    'overlap': 'arrays_overlap(<left>, <right>)',
+  }) }}
+{% endmacro %}
+
+
+{# `adapter.quote` does not escape a backtick here. #}
+{% macro spark__quote_names(names) %}
+  {% set quoted = [] %}
+  {% for name in names %}
+    {% do quoted.append('`' ~ name | replace('`', '``') ~ '`') %}
+  {% endfor %}
+  {{ return(quoted) }}
+{% endmacro %}
+
+
+{# DESCRIBE shortens a wide struct, and `typeof` does not. #}
+{% macro spark__describe_each(sources, first) %}
+  {% set description = sluice._fetch_after(first, 'describe query ' ~ sluice._side_by_side(sources)) %}
+  {% set rows = [] %}
+  {% for row in sluice._number_sources(description, 'col_name', 'data_type') %}
+    {% if ' more field' in row.type %}
+      {% set sql = 'select typeof(first(' ~ sluice._quoted(row.name) ~ ')) as type from ' ~ sources[row.source] ~ ' where false' %}
+      {% do rows.append(dict(row, type=sluice._fetch(sql)[0].type)) %}
+    {% else %}
+      {% do rows.append(row) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(rows) }}
+{% endmacro %}
+
+
+{% macro spark__strategy_facts(name, config, key) %}
+  {{ return({'name': 'append' if name == 'default' else name, 'null_keys_match': name == 'insert_overwrite'}) }}
+{% endmacro %}
+
+
+{% macro spark__stage_names(schema) %}
+  {{ return(sluice._fetch('show tables in ' ~ schema ~ " like '*__sluice_*'") | map(attribute='tablename') | list) }}
+{% endmacro %}
+
+
+{% macro spark__add_columns(relation, definitions) %}
+  {% do sluice._run('alter table ' ~ relation ~ ' add columns (' ~ definitions | join(', ') ~ ')') %}
+{% endmacro %}

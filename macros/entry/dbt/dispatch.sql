@@ -1,0 +1,73 @@
+{# Where dbt enters sluice. With sluice first in the `dispatch` search order, these run ahead of the adapter's own,
+   and hand on to them. #}
+
+{% macro default__create_table_as(temporary, relation, sql) %}
+  {% set create = sluice._next_macro('create_table_as', adapter.dispatch('create_table_as')) %}
+  {{ return(sluice._at_the_gate(sql, {
+    'macro': create, 'before': [temporary, relation], 'after': varargs, 'keywords': kwargs,
+    'relation': relation, 'temporary': temporary, 'makes_table': true,
+  })) }}
+{% endmacro %}
+
+
+{% macro default__create_temporary_view(relation, sql) %}
+  {% set create = sluice._next_macro('create_temporary_view', adapter.dispatch('create_temporary_view')) %}
+  {{ return(sluice._at_the_gate(sql, {
+    'macro': create, 'before': [relation], 'after': varargs, 'keywords': kwargs, 'relation': relation, 'temporary': true,
+  })) }}
+{% endmacro %}
+
+
+{% macro default__create_view_as(relation, sql) %}
+  {% set create = sluice._next_macro('create_view_as', adapter.dispatch('create_view_as')) %}
+  {{ return(sluice._at_the_gate(sql, {
+    'macro': create, 'before': [relation], 'after': varargs, 'keywords': kwargs, 'relation': relation, 'temporary': false,
+  })) }}
+{% endmacro %}
+
+
+{# Every materialization applies grants once its write is done, and before it commits. #}
+{% macro default__apply_grants(relation, grant_config, should_revoke=true) %}
+  {% if model.unique_id in sluice._index().ruled and sluice._building() and relation.identifier == this.identifier %}
+    {% do sluice._after_the_write() %}
+  {% endif %}
+  {{ return(sluice._next_macro('apply_grants', adapter.dispatch('apply_grants'))(relation, grant_config, should_revoke)) }}
+{% endmacro %}
+
+
+{# An engine will not change the type of a column that a constraint reads. #}
+{% macro default__alter_column_type(relation, column_name, new_column_type) %}
+  {% set node = graph.nodes.get(model.unique_id) if sluice._building() else none %}
+  {% if node and node.resource_type == 'model' and relation.identifier == this.identifier and sluice._constraint_hooks(node) %}
+    {% do sluice._drop_constraints_on(column_name) %}
+  {% endif %}
+  {{ return(sluice._next_macro('alter_column_type', adapter.dispatch('alter_column_type'))(relation, column_name, new_column_type)) }}
+{% endmacro %}
+
+
+{# dbt-spark and dbt-databricks drop some kinds of table before they ask for the new one. #}
+{% macro spark__drop_relation(relation) %}
+  {% if sluice._building() and sluice._spare(relation) %}
+    {{ return('') }}
+  {% endif %}
+  {{ return(sluice._next_macro('drop_relation', adapter.dispatch('drop_relation'))(relation)) }}
+{% endmacro %}
+
+
+{# Invocations that start together may all find their schema missing, and take turns to create it. #}
+{% macro default__create_schema(relation) %}
+  {% if sluice._building() and selected_resources | select('in', sluice._index().ruled) | list %}
+    {% do sluice._in_turn([]) %}
+  {% endif %}
+  {{ return(sluice._next_macro('create_schema', adapter.dispatch('create_schema'))(relation, *varargs, **kwargs)) }}
+{% endmacro %}
+
+
+{% macro default__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) %}
+  {% set own = sluice._own_test_sql(main_sql) %}
+  {% if own %}
+    {{ return(own) }}
+  {% endif %}
+  {% set standard = sluice._next_macro('get_test_sql', adapter.dispatch('get_test_sql')) %}
+  {{ return(standard(main_sql, fail_calc, warn_if, error_if, limit, *varargs, **kwargs)) }}
+{% endmacro %}

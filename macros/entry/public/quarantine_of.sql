@@ -1,0 +1,18 @@
+{% macro quarantine_of(relation) %}
+  {% if not execute %}
+    {{ return(relation) }}
+  {% elif relation is string or not relation.schema %}
+    {% do sluice._refuse(["quarantine_of was given " ~ relation ~ ". Give it the ref of a model that is stored, as in quarantine_of(ref('orders'))."]) %}
+  {% endif %}
+  {% set quarantine = sluice._companion(relation, 'quarantine') %}
+  {% set existing = sluice._existing(quarantine) %}
+  {% if existing and not (relation | string).startswith('(') %}
+    {{ return(quarantine) }}
+  {% elif existing %}
+    {# `--empty`, `--sample` and microbatches narrow a ref, and narrow its quarantine alike. #}
+    {{ return(relation.incorporate(path={'schema': quarantine.schema, 'identifier': quarantine.identifier})) }}
+  {% endif %}
+
+  {% set own = sluice._own_columns_sql(sluice._array_of([]), 'null', 'cast(null as timestamp)') %}
+  {{ return(sluice._bare_subquery('select *, ' ~ own ~ ' from ' ~ sluice._unfiltered(relation) ~ ' where false')) }}
+{% endmacro %}

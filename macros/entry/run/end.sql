@@ -1,0 +1,41 @@
+{# The package's `on-run-end` hook: logs the writes that failed, clears up after them, logs the results of tests if
+   asked to, and notices a model whose write never met the gate. #}
+{% macro _end_run(results) %}
+  {% set bypassed = [] %}
+  {% if sluice._building() and sluice._native_materializations() %}
+    {% do bypassed.extend(sluice._account_for_skipped_natives(results)) %}
+  {% endif %}
+  {% if sluice._building() and sluice._index().ruled %}
+    {% do bypassed.extend(sluice._account_for_writes(results)) %}
+  {% endif %}
+  {% if execute and sluice._logs_tests() and not sluice._trial_run() %}
+    {% do sluice._log_test_results(results) %}
+  {% endif %}
+  {% do sluice._refuse(bypassed) %}
+  {{ return('') }}
+{% endmacro %}
+
+
+{# Returns a problem for each model that went round the gate. #}
+{% macro _account_for_writes(results) %}
+  {% set bypassed, ruled = [], sluice._index().ruled %}
+  {# No gate is still to come, so no later drop has one to wait for. #}
+  {% do sluice._remember('before', {}) %}
+  {% for result in results if (result.unique_id or result.node.unique_id) in ruled %}
+    {% set node = graph.nodes[result.unique_id or result.node.unique_id] %}
+    {% set tickets = sluice._tickets_of(node.unique_id).values() | list %}
+    {% set unsettled = tickets | rejectattr('phase', 'equalto', 'blocked') | list %}
+    {% set status = result.status | string | lower %}
+    {% if status.endswith('success') and 'partial' not in status %}
+      {% if not tickets | selectattr('phase', 'equalto', 'written') | list %}
+        {% do bypassed.append(sluice._went_round_the_gate(node)) %}
+      {% endif %}
+    {% elif not tickets %}
+      {% do sluice._drop_spared_table(node) %}
+    {% elif unsettled and not sluice._is_native(node) %}
+      {% do sluice._keep_spared_table(node) %}
+      {% do sluice._settle_failure(node, unsettled, result.message or '') %}
+    {% endif %}
+  {% endfor %}
+  {{ return(bypassed) }}
+{% endmacro %}

@@ -1,0 +1,49 @@
+{# All that is wrong with the declarations of the `selected` nodes. Those that are `built` have rules. #}
+{% macro _selection_problems(selected, built) %}
+  {% set index = sluice._index() %}
+  {% set owners, problems = {}, [] %}
+  {% for node in selected %}
+    {% if node['resource_type'] == 'test' %}
+      {% do owners.update({node['attached_node'] if node.get('attached_node') in graph['nodes'] else sluice._owner_of(node): true}) %}
+    {% else %}
+      {% do owners.update({node['unique_id']: true}) %}
+      {% if node['columns'] or node['config'].get('meta') or 'on_violation' in node['config'] %}
+        {% do problems.extend(sluice._problems_about(node, sluice._stray_actions(node))) %}
+      {% endif %}
+    {% endif %}
+  {% endfor %}
+  {% for id in owners if id in index.ruled or id in index.percentages or index.slips %}
+    {% do problems.extend(sluice._declaration_problems(graph.nodes[id])) %}
+  {% endfor %}
+  {% if index.watched %}
+    {% do problems.extend(sluice._watch_problems_among(owners | select('in', index.watched) | list)) %}
+  {% endif %}
+
+  {% set dispatched = owners | select('in', index.ruled) | list or owners | select('in', index.percentages) | list %}
+  {% set problems = (sluice._dispatch_problems(graph.nodes[dispatched[0]]) if dispatched else []) + problems %}
+  {% for node in built if problems %}
+    {% do problems.extend(sluice._problems_at_the_gate(node)) %}
+  {% endfor %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{# What is wrong with one node's rules, in themselves or for the feature that has to carry them out. #}
+{% macro _declaration_problems(node) %}
+  {% set problems = sluice._problems_of(node) %}
+  {% if node.unique_id not in sluice._index().ruled or sluice._no_gate_because(node) %}
+    {{ return(problems) }}
+  {% elif sluice._is_native(node) %}
+    {{ return(problems + sluice._problems_about(node, sluice._native_problems(node, sluice._tests_of(node)))) }}
+  {% endif %}
+  {{ return(problems + sluice._quarantine_name_problems(node, sluice._tests_of(node))) }}
+{% endmacro %}
+
+
+{% macro _problems_about(node, texts) %}
+  {% set problems = [] %}
+  {% for text in texts %}
+    {% do problems.append(sluice._problem(node.name, none, text)) %}
+  {% endfor %}
+  {{ return(problems) }}
+{% endmacro %}

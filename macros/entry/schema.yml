@@ -1,0 +1,68 @@
+macros:
+  - name: quarantine_of
+    description: A model's quarantine, to select from. It reads as empty if there is none yet.
+    arguments:
+      - name: relation
+        type: relation
+        description: The model's `ref`.
+
+  - name: apply_constraints
+    description: A post-hook that makes CHECK and NOT NULL constraints of the tests that let no violation in.
+    arguments:
+      - name: not_null
+        type: list[column]
+        description: More columns to make NOT NULL.
+      - name: checks
+        type: dict[string, string]
+        description: More conditions to hold, by name.
+
+  - name: drop_stale_constraints
+    description: >
+      A pre-hook that drops sluice's outdated constraints before an incremental write. A project with the `dispatch`
+      block does not need it.
+
+  - name: without_own_constraints
+    description: >
+      A Delta table's properties without sluice's constraints. A project's own `fetch_tbl_properties` can return it, so
+      that dbt-databricks leaves those constraints alone under a contract.
+    arguments:
+      - name: properties
+        type: any
+        description: The result of `dbt.fetch_tbl_properties`.
+
+  - name: list_rules
+    description: An operation that prints each rule, its action and how it is enforced.
+    arguments:
+      - name: model
+        type: optional[string]
+        description: The name of one model. By default, all.
+
+  - name: broken_rules
+    description: >-
+      A SQL expression for the array of the names of the rules that a row breaks, which is empty for a good row.
+      It takes the arguments of `sluice.expect_all`, and only flags rows: it withholds and logs nothing.
+    arguments:
+      - name: rules
+        type: optional[dict[str, str]]
+        description: Each rule's name and its condition, which is true for a good row. Give this or `rules_from`.
+      - name: rules_from
+        type: optional[relation]
+        description: A rule table, with the columns `name`, `constraint` and `tag`. It is read when the model compiles.
+      - name: tag
+        type: any
+        description: One tag or a list of tags, which picks rows of the rule table.
+      - name: allow_null
+        type: bool
+        description: Whether a condition that is NULL passes. By default it is a violation.
+
+  - name: lakeflow_events
+    description: >-
+      A subquery that gives a Lakeflow pipeline's counts for one table in the columns of `sluice_event_log`,
+      summed for each update. Databricks only.
+    arguments:
+      - name: relation
+        type: relation
+        description: A streaming table or a materialized view, as a `ref` or a `source`.
+      - name: event_log
+        type: optional[relation]
+        description: A table or a view that holds the pipeline's event log, to read in place of `event_log(table(...))`.

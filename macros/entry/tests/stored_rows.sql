@@ -1,0 +1,62 @@
+{# What it means for a rule's test that rows in the table break the rule. #}
+
+{# With no verdict of the gate's, or with `sluice_rescan`, any row that should have been withheld is an error. #}
+{% macro _scan_alone(rules, node) %}
+  {% set verdicts = [] %}
+  {% for verdict in sluice._judge_table(rules, node, sluice._tested_relation()).verdicts %}
+    {% if verdict.rule.action in ['drop', 'quarantine'] %}
+      {% do verdicts.append(dict(verdict, status='error' if verdict.failed else 'pass')) %}
+    {% else %}
+      {% do verdicts.append(sluice._at_most_a_warning(verdict) if verdict.rule.action == 'warn' else verdict) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(verdicts) }}
+{% endmacro %}
+
+
+{# Rows that the gate did not let in are a warning, so that they do not stop the models downstream. Only a `fail` rule
+   that tolerates no bad row makes them an error. #}
+{% macro _scan_after_the_gate(rules, node, at_the_gate) %}
+  {% set verdicts = [] %}
+  {% for verdict in sluice._judge_table(rules, node, sluice._tested_relation()).verdicts %}
+    {% set rule = verdict.rule %}
+    {% if rule.action in ['drop', 'quarantine'] %}
+      {% do verdicts.append(dict(verdict, status='warn' if verdict.failed else 'pass')) %}
+    {% else %}
+      {% do verdicts.append(verdict if verdict.status != 'error' or sluice._tolerates_nothing(rule) else sluice._at_most_a_warning(verdict)) %}
+    {% endif %}
+    {% if verdicts[-1].status != 'pass' %}
+      {% do sluice._mention_stored_rows(node, verdict, at_the_gate | selectattr('rule.name', 'equalto', rule.name) | list) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(verdicts) }}
+{% endmacro %}
+
+
+{% macro _at_most_a_warning(verdict) %}
+  {{ return(dict(verdict, status='warn') if verdict.status == 'error' else verdict) }}
+{% endmacro %}
+
+
+{% macro _tolerates_nothing(rule) %}
+  {{ return(rule.action == 'fail' and (not sluice._has_own_error_if(rule.test) or sluice._meets(rule.blocks_if, 1, 10 ** 12))) }}
+{% endmacro %}
+
+
+{# Says what to do, unless the last write accounts for all that the table has, or the rule has said its own piece. #}
+{% macro _mention_stored_rows(node, verdict, at_the_gate) %}
+  {% set rule = verdict.rule %}
+  {% set let_in = 0 if rule.action in ['drop', 'quarantine'] else at_the_gate | sum(attribute='failed') %}
+  {% if verdict.failed <= let_in or verdict.get('message') %}
+    {{ return(none) }}
+  {% endif %}
+  {% if rule.kind == 'table' %}
+    {% set found = 'it fails on the rows that are already in the table, though the rows of the last write met it.' %}
+  {% elif verdict.failed == 1 %}
+    {% set found = '1 row that is already in the table breaks it.' %}
+  {% else %}
+    {% set found = verdict.failed ~ ' rows that are already in the table break it.' %}
+  {% endif %}
+  {% do sluice._say(node.name, rule.name, found ~ ' The gate judges only what a write offers. Correct or remove the stored rows, '
+    ~ 'or build the model with --full-refresh.') %}
+{% endmacro %}

@@ -1,0 +1,72 @@
+{# The statement that gives a test's result, where that is sluice's business: for a rule, and for a percentage. #}
+{% macro _own_test_sql(main_sql) %}
+  {% if main_sql == sluice._dispatch_probe() %}
+    {{ return('reached') }}
+  {% elif not execute or model.resource_type != 'test' %}
+    {{ return(none) }}
+  {% endif %}
+  {% set owner = sluice._owner_of(graph.nodes[model.unique_id]) %}
+  {% set index = sluice._index() %}
+  {% if owner not in index.ruled and owner not in index.percentages %}
+    {{ return(none) }}
+  {% endif %}
+  {% set test = sluice._test_record(graph.nodes[model.unique_id]) %}
+  {% if test.action %}
+    {{ return(sluice._result_sql(sluice._rule_result(test, graph.nodes[owner]))) }}
+  {% elif test.warn_if.percent or test.error_if.percent %}
+    {{ return(sluice._result_sql(sluice._percentage_result(test, graph.nodes[owner]))) }}
+  {% endif %}
+  {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _dispatch_probe() %}
+  {{ return('is sluice in the search order?') }}
+{% endmacro %}
+
+
+{# A result has a number of `failures` and a `status`. dbt cannot report a number that takes more than 32 bits. #}
+{% macro _result_sql(result) -%}
+select
+  {{ [result.failures | round | int, 2 ** 31 - 1] | min }} as failures,
+  {{ (result.status != 'pass') | lower }} as should_warn,
+  {{ (result.status == 'error') | lower }} as should_error
+{%- endmacro %}
+
+
+{# An ordinary test with a percentage. Where sluice knows the test it counts violating rows, as the gate would: the
+   test's own query may return one row for each bad value. #}
+{% macro _percentage_result(test, node) %}
+  {% set relation = sluice._tested_relation() %}
+  {% set found = sluice._rules_from([test], node) %}
+  {% if found.problems or test.fail_calc or found.rules[0].kind == 'table' %}
+    {% set query %}
+      select *
+      from (select {{ test.fail_calc or 'count(*)' }} as failures from (
+{{ sql }}
+      ) as failing) as measured
+      cross join (select count(*) as judged from {{ relation }} where {{ test.where or 'true' }}
+      ) as judged
+    {% endset %}
+    {% set row = sluice._fetch(query)[0] %}
+    {% set failures, judged = row.failures or 0, row.judged %}
+  {% else %}
+    {% set scan = sluice._judge_table(found.rules, node, relation) %}
+    {% set failures, judged = scan.verdicts[0].test_failures, scan.counts.judged.get(test.id, scan.counts.input) %}
+  {% endif %}
+  {% set thresholds = {'warn_if': test.warn_if, 'blocks_if': test.error_if if test.severity == 'error' else none} %}
+  {{ return({'failures': failures, 'status': sluice._status(thresholds, failures, judged)}) }}
+{% endmacro %}
+
+
+{# What the running test is attached to, as dbt resolves it for that test, without its `where`. #}
+{% macro _tested_relation() %}
+  {% set call = modules.re.findall('get_where_subquery\\((.*)\\)\\s*\\}\\}', model.test_metadata.kwargs.model)[0] %}
+  {% do render('{% do sluice._remember(sluice._own_key("tested"), ' ~ call ~ ') %}') %}
+  {% set relation = sluice._recall(sluice._own_key('tested')) %}
+  {% if relation.is_cte %}
+    {% set cte = model.extra_ctes | map(attribute='sql') | join(',') %}
+    {{ return('(with ' ~ cte ~ ' select * from ' ~ relation ~ ') as tested') }}
+  {% endif %}
+  {{ return(relation) }}
+{% endmacro %}

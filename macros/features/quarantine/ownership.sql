@@ -1,0 +1,35 @@
+{# A relation with the name of a model's quarantine may be a user's own. sluice leaves that alone. #}
+
+{# Before the run, for a name that one of the project's nodes has. #}
+{% macro _quarantine_name_problems(node, tests) %}
+  {% if 'quarantine' not in tests | map(attribute='action') | list %}
+    {{ return([]) }}
+  {% endif %}
+  {% set relation = sluice._companion(sluice._node_relation(node), 'quarantine') %}
+  {{ return([sluice._name_is_taken(node, relation)] if sluice._node_stored_as(relation) else []) }}
+{% endmacro %}
+
+
+{# The quarantine as a write meets it: its `relation`, or none, and its `columns`. `existing` has its name, and if that
+   is a table, these `columns`. A view is asked of the catalog, since its query may no longer run. #}
+{% macro _checked_quarantine(write, rules, existing, columns) %}
+  {% if existing and existing.type != 'table' %}
+    {% set names = adapter.get_columns_in_relation(existing) | map(attribute='name') | list %}
+    {% set columns = sluice._column_records(names, [''] * names | length) %}
+  {% endif %}
+  {% if existing and sluice._has_held_shape(columns) %}
+    {{ return({'relation': existing, 'columns': columns}) }}
+  {% endif %}
+  {% set relation = sluice._companion(write.relation, 'quarantine') %}
+  {% if rules | selectattr('keeps') | list and (columns or sluice._node_stored_as(relation)) %}
+    {% do sluice._refuse([sluice._name_is_taken(write.node, relation)]) %}
+  {% endif %}
+  {{ return({'relation': none, 'columns': []}) }}
+{% endmacro %}
+
+
+{% macro _name_is_taken(node, relation) %}
+  {{ return(sluice._problem(node.name, none, 'its quarantine would be ' ~ relation ~ ', which is '
+    ~ ('the ' ~ sluice._node_stored_as(relation) if sluice._node_stored_as(relation) else 'a relation that sluice did not make')
+    ~ '. Rename that, or set the var sluice_quarantine_schema to keep quarantines in another schema.')) }}
+{% endmacro %}

@@ -1,0 +1,151 @@
+{# What a write that has landed means for the quarantine. #}
+{% macro _settle_quarantine(write, holding) %}
+  {% do sluice._run_all(holding.statements) %}
+  {% if holding.release %}
+    {% do sluice._release_rows(write, holding.columns, holding.judgement, renew=not write.batch_id) %}
+  {% endif %}
+  {% if holding.relation %}
+    {% do adapter.cache_added(holding.relation) %}
+    {% do sluice._grant_copy(write, holding.relation) %}
+  {% endif %}
+{% endmacro %}
+
+
+{# A held row leaves when the table is seen to have it, or to have a newer version that this write offered. Being
+   offered is not enough, since a strategy may skip a row. A row that was withheld again stays, and with `renew` it
+   gets today's reasons. Both tables are described anew, because dbt may have changed the model's columns. #}
+{% macro _release_rows(write, columns, judgement, renew) %}
+  {% set relation = sluice._companion(write.relation, 'quarantine') %}
+  {% set held, stored = sluice._describe([relation, write.relation]) %}
+  {% set stage = {'columns': columns, 'table': write.relation, 'table_columns': stored} %}
+  {% set shape = sluice._shape(columns, held) | rejectattr('held_as', 'none') | list %}
+  {% set matching = sluice._matching(write.strategy, columns, shape) %}
+  {# A replayed value may be spelt differently in the quarantine, such as 08 for 8, so a replay reads every held row. #}
+  {% set matching = dict(matching, bucket="''") if write.replay else matching %}
+  {% set changes = sluice._held_changes_sql(relation, held, matching, renew, {
+    'written': sluice._seen_rows_sql(write, stage, judgement, shape, matching, relation),
+    'withheld': sluice._withheld_again_sql(write, stage, judgement, shape, matching),
+  }) %}
+  {# Changing nothing would still make concurrent batches conflict. #}
+  {% if not write.batch_id or sluice._fetch('select 1 as found from (\n' ~ changes ~ '\n) as changes limit 1') %}
+    {% do sluice._run(sluice._swap_rows_sql(relation, held, matching.bucket, changes)) %}
+  {% endif %}
+{% endmacro %}
+
+
+{# The `print`, `key` and `bucket` of each passing row that the table now has, with the values that it stores for them. #}
+{% macro _seen_rows_sql(write, stage, judgement, shape, matching, quarantine) %}
+  {% set compared = sluice._written_columns(write.strategy, stage.columns, stage.table_columns) %}
+  {% set as_stored = [] %}
+  {% for column in compared %}
+    {% set cast = 'cast(' ~ column.quoted ~ ' as ' ~ column.type ~ ')' if column.type != column.offered_as else column.quoted %}
+    {% do as_stored.append(dict(column, quoted=cast)) %}
+  {% endfor %}
+  {% set sql -%}
+with related as (
+  select *
+  from (
+    select {{ (sluice._in_shape(shape, 'offered_as') + ['_sluice__held']) | join(', ') }},
+      {{ sluice._fingerprint(as_stored) }} as _sluice__stored,
+      coalesce({{ sluice._plain_value(as_stored) }}, '') as _sluice__near
+    from ({{ judgement.passing }}) as passing
+  ) as passing
+  where {{ matching.bucket }} in (select {{ matching.bucket }} from {{ quarantine }})
+)
+select coalesce(_sluice__held, {{ matching.print }}) as _sluice__print, {{ matching.key }} as _sluice__key, {{ matching.bucket }} as _sluice__bucket
+from related
+where _sluice__stored in (
+  select {{ sluice._fingerprint(compared) }}
+  from {{ write.relation }}
+  where coalesce({{ sluice._plain_value(compared) }}, '') in (select _sluice__near from related)
+)
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}
+
+
+{# The table's columns by which a row is seen to be there, each with the type that it was `offered_as`. Left out are
+   those that a merge does not update, and those that no cast can be trusted to store as the write did. #}
+{% macro _written_columns(strategy, columns, table_columns) %}
+  {% set stored, written = sluice._by_id(table_columns), [] %}
+  {% set only = (strategy.only_updates + strategy.key) | map('lower') | map('trim') | map('replace', '"', '') | map('replace', '`', '') | list %}
+  {% set never = strategy.never_updates | map('lower') | map('trim') | map('replace', '"', '') | map('replace', '`', '') | list %}
+  {% for column in columns if column.id in stored and not column.ignored %}
+    {% set updated = column.name | lower not in never and (not strategy.only_updates or column.name | lower in only) %}
+    {% set type = stored[column.id].type %}
+    {% if (updated or not strategy.key) and (type == column.type or not modules.re.search('(?i)[<\\[]|^(struct|map)', type)) %}
+      {% do written.append(dict(stored[column.id], offered_as=column.type)) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(written) }}
+{% endmacro %}
+
+
+{# The `print` and `bucket` of each row that this write withheld, with what the quarantine should now say of it. A
+   replayed row gets new reasons only. #}
+{% macro _withheld_again_sql(write, stage, judgement, shape, matching) -%}
+select {{ matching.print }} as _sluice__print, {{ matching.bucket }} as _sluice__bucket,
+  _sluice_rules as _sluice__rules, _sluice_offered_at as _sluice__offered_at, _sluice_replaces as _sluice__replaces
+from (
+  select {{ (sluice._in_shape(shape, 'offered_as') + sluice._own_column_names()) | join(', ') }}
+  from (
+{{ sluice._withheld_rows_sql(write, stage, judgement, '_sluice__fate is not null and _sluice__held is null') }}
+  ) as withheld
+) as withheld
+union all
+select _sluice__held, '', _sluice__broken, null, null
+from {{ judgement.rows }} as judged
+where _sluice__held is not null and _sluice__fate is not null
+{%- endmacro %}
+
+
+{# The changes for `_swap_rows_sql`. Of the held copies of a row, as many stay as were withheld again. Of the others, as
+   many leave as were written, or all if a newer version was. #}
+{% macro _held_changes_sql(quarantine, held, matching, renew, rows) -%}
+{%- set renewed = {
+  '_sluice_rules': 'case when _sluice__again then _sluice__rules else _sluice_rules end',
+  '_sluice_offered_at': 'case when _sluice__again then coalesce(_sluice__offered_at, _sluice_offered_at) else _sluice_offered_at end',
+  '_sluice_replaces': 'case when _sluice__again and _sluice__offered_at is not null then _sluice__replaces else _sluice_replaces end',
+} if renew else {} -%}
+with written as (
+{{ rows.written }}
+),
+withheld as (
+{{ rows.withheld }}
+),
+related as (
+  select *,
+    row_number() over (partition by _sluice__print order by _sluice_quarantined_at) as _sluice__copy,
+    count(*) over (partition by _sluice__print) as _sluice__copies
+  from (
+    select *, {{ matching.print }} as _sluice__print, {{ matching.bucket }} as _sluice__bucket,
+      case when {{ matching.reach }} then {{ matching.key }} end as _sluice__key
+    from {{ quarantine }}
+    where {{ matching.bucket }} in (select _sluice__bucket from written union select _sluice__bucket from withheld)
+  ) as held
+),
+decided as (
+  select related.*, {{ sluice._fingerprint(held) }} as _sluice__mark, _sluice__rules, _sluice__offered_at, _sluice__replaces,
+    _sluice__copy <= coalesce(_sluice__withheld, 0) as _sluice__again,
+    _sluice__copy <= coalesce(_sluice__withheld, 0)
+      or (_sluice__newer is null and _sluice__copy <= _sluice__copies - coalesce(_sluice__written, 0)) as _sluice__stays
+  from related
+  left join (
+    select _sluice__print as _sluice__written_print, count(*) as _sluice__written from written group by 1
+  ) as copies on _sluice__print = _sluice__written_print
+  left join (select distinct _sluice__key as _sluice__newer from written) as versions on _sluice__key = _sluice__newer
+  left join (
+    select _sluice__print as _sluice__withheld_print, _sluice__rules, _sluice__offered_at, _sluice__replaces,
+      count(*) over (partition by _sluice__print) as _sluice__withheld,
+      row_number() over (partition by _sluice__print order by _sluice__offered_at nulls last) as _sluice__nth
+    from withheld
+  ) as again on _sluice__print = _sluice__withheld_print and _sluice__nth = 1
+)
+select
+  {%- for column in held %} {{ renewed[column.id] ~ ' as ' if column.id in renewed }}{{ column.quoted }},{% endfor %}
+  _sluice__mark, _sluice__bucket, _sluice__stays
+from decided
+where _sluice__mark in (
+  select _sluice__mark from decided where not _sluice__stays{{ ' or _sluice__again' if renew }}
+)
+{%- endmacro %}

@@ -1,0 +1,71 @@
+{# How held rows are matched with other rows. Both sides are in the quarantine's types. #}
+
+{# SQL over a row of the quarantine's `shape`:
+     print    equal for two rows that are the same
+     key      equal for two versions of one row. It is NULL for a row that no other can replace
+     reach    whether a newer version would have replaced this row, had it been in the table
+     bucket   never NULL, and equal whenever `print` or `key` is. It is cheap, so it narrows a search first #}
+{% macro _matching(strategy, columns, shape) %}
+  {% set telling = shape | rejectattr('ignored') | list %}
+  {% set keyed = strategy.versions_by and strategy.reach and sluice._can_evaluate(strategy, columns, shape) %}
+  {% set key = sluice._key_text(strategy.versions_by, strategy.null_keys_match) if keyed else sluice._null_text() %}
+  {{ return({
+    'print': sluice._fingerprint(telling),
+    'key': key,
+    'reach': strategy.reach if keyed else 'false',
+    'bucket': 'coalesce(' ~ (key if keyed else sluice._plain_value(telling)) ~ ", '')",
+  }) }}
+{% endmacro %}
+
+
+{# The key and the predicates are the user's SQL. It may not hold for a column that the quarantine lacks or has as text. #}
+{% macro _can_evaluate(strategy, columns, shape) %}
+  {% set expressions = [strategy.reach] %}
+  {% for term in strategy.versions_by if not modules.re.match('^(\\w+|"[^"]+"|`[^`]+`)$', term) %}
+    {% do expressions.append(term) %}
+  {% endfor %}
+  {% for column in sluice._columns_in(expressions | join(' '), shape) if column.type != column.offered_as %}
+    {% if sluice._type_family(column.type) != sluice._type_family(column.offered_as) %}
+      {{ return(false) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(not sluice._columns_in((expressions + strategy.versions_by) | join(' '), columns | selectattr('excluded') | list)) }}
+{% endmacro %}
+
+
+{# The text of the first of `columns` that is simple enough to compare quickly. #}
+{% macro _plain_value(columns) %}
+  {% for column in columns if modules.re.match('(?i)((big)?int(eger)?|text|varchar|character varying|string|uuid|date|timestamp)\\b[^\\[]*$', column.type) %}
+    {{ return(sluice._telling_text(column.quoted)) }}
+  {% endfor %}
+  {{ return("''") }}
+{% endmacro %}
+
+
+{# The rows of the query `rows` that `others` does not account for: of three copies against one, two. Each has its
+   `print` as `_sluice__print`. #}
+{% macro _rows_beyond(rows, others, matching) -%}
+select numbered.*
+from (
+  select *, row_number() over (partition by _sluice__print order by _sluice__print) as _sluice__copy
+  from (select *, {{ matching.print }} as _sluice__print from (
+{{ rows }}
+  ) as given) as printed
+) as numbered
+left join (
+  select {{ matching.print }} as _sluice__other, count(*) as _sluice__copies
+  from {{ others }} as others
+  where {{ matching.bucket }} in (select {{ matching.bucket }} from (
+{{ rows }}
+  ) as given)
+  group by 1
+) as others on _sluice__print = _sluice__other
+where _sluice__copy > coalesce(_sluice__copies, 0)
+{%- endmacro %}
+
+
+{# The fingerprint of a row of the model's table, which a held row notes in `_sluice_replaces`. #}
+{% macro _stored_print(stage) %}
+  {% set left_out = (stage.columns | selectattr('ignored') | list + stage.columns | selectattr('excluded') | list) | map(attribute='id') | list %}
+  {{ return(sluice._fingerprint(stage.table_columns | rejectattr('id', 'in', left_out) | list)) }}
+{% endmacro %}

@@ -1,0 +1,42 @@
+{# The kinds of rule that this folder adds. `_catalogue_entry` describes the entries. #}
+
+{% macro _rule_kind__expect_valid() %}
+  {{ return({'required': ['column_name', 'format'], 'optional': {}, 'violation': '_is_invalid', 'check': '_check_format'}) }}
+{% endmacro %}
+
+
+{% macro _rule_kind__expect_fresh() %}
+  {{ return({
+    'required': [], 'optional': {'loaded_at_field': none, 'warn_after': none, 'error_after': none, 'column_name': none},
+    'check': '_check_freshness', 'measure': '_measure_freshness', 'errors_from': 2, 'ages': true, 'config': sluice._freshness_config(),
+  }) }}
+{% endmacro %}
+
+
+{% macro _rule_kind__expect_usual_volume() %}
+  {{ return({
+    'required': [], 'optional': {'min_history': 7, 'since': none, 'column_name': none},
+    'check': '_check_history', 'measure': '_measure_volume', 'errors_from': 1, 'needs_log': true, 'config': sluice._history_config(),
+  }) }}
+{% endmacro %}
+
+
+{% macro _rule_kind__expect_usual_cadence() %}
+  {{ return(dict(sluice._rule_kind__expect_usual_volume(), measure='_measure_cadence', ages=true)) }}
+{% endmacro %}
+
+
+{# How dbt itself tells the two ages apart. It prints a threshold that is met, so each says what it means. #}
+{% macro _freshness_config() %}
+  {{ return({
+    'fail_calc': 'coalesce(max(staleness), 0)',
+    'warn_if': '> 0 /* empty, or older than warn_after */',
+    'error_if': '> 1 /* empty, or older than error_after */',
+  }) }}
+{% endmacro %}
+
+
+{# dbt's defaults, set again so that a tolerance for all of a project's tests cannot silence these. #}
+{% macro _history_config() %}
+  {{ return({'fail_calc': 'count(*)', 'warn_if': '!= 0', 'error_if': '!= 0'}) }}
+{% endmacro %}

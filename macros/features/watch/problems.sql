@@ -1,0 +1,96 @@
+{# What can be wrong with the way that a test of this folder is declared. #}
+
+{# For the start of a run: the problems of these nodes' rules, and of their tests that are selected. Arguments that
+   hold Jinja are checked later, in the context of the model or the test. #}
+{% macro _watch_problems_among(node_ids) %}
+  {% set tests = sluice._index().tests %}
+  {% set problems = [] %}
+  {% for id in node_ids %}
+    {% for test_node in tests[id] %}
+      {% set test = sluice._test_record(test_node) if sluice._is_added_kind(test_node) else none %}
+      {% if test and (test.action or test.id in selected_resources) %}
+        {% set plain = not modules.re.search('\\{[{%]|\\b(env_)?var\\s*\\(', test.arguments | string) %}
+        {% do problems.extend(sluice._watch_problems(test, graph.nodes[id], test.arguments if plain else none)) %}
+      {% endif %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _watch_problems(test, node, arguments) %}
+  {% set entry = sluice._catalogue_entry(test) %}
+  {% set problems = sluice._argument_problems(test, entry) %}
+  {% if not problems and arguments is not none %}
+    {% do problems.extend(sluice[entry.check](dict(entry.optional, **arguments), entry)) %}
+  {% endif %}
+  {% set given = {'fail_calc': test.fail_calc or 'count(*)', 'warn_if': test.warn_if.text, 'error_if': test.error_if.text} %}
+  {% for name, own in entry.get('config', {}).items() if given[name] | replace(' ', '') != own | replace(' ', '') %}
+    {% do problems.append(test.type ~ ' gives its own verdict, so it takes no `' ~ name ~ '`. Remove that. '
+      ~ '`severity` or `on_violation` says whether it only warns.') %}
+  {% endfor %}
+  {% if entry.get('needs_log') %}
+    {% do problems.extend(sluice._history_problems(test, node)) %}
+  {% endif %}
+  {% set named = [] %}
+  {% for problem in problems %}
+    {% do named.append(sluice._problem(node.get('file_key_name') or node.name, test.name, problem)) %}
+  {% endfor %}
+  {{ return(named) }}
+{% endmacro %}
+
+
+{% macro _history_problems(test, node) %}
+  {% set problems = [] %}
+  {% if test.where %}
+    {% do problems.append(test.type ~ ' reads the counts of whole writes, so `where` cannot narrow it. Remove that.') %}
+  {% endif %}
+  {% if not test.action and node.unique_id not in sluice._index().ruled %}
+    {% set fix = 'Put the test on a table, view or incremental model that selects from it, with `on_violation: warn`.'
+      if sluice._no_gate_because(node) else 'Give this test `config: {meta: {on_violation: warn}}`, or `fail`.' %}
+    {% do problems.append(test.type ~ ' learns from the event log, which has the writes of models with a rule only, '
+      ~ 'so here it would pass forever. ' ~ fix) %}
+  {% endif %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _check_history(arguments, entry=none) %}
+  {% set problems = [] %}
+  {% set least = arguments.min_history | string | trim %}
+  {% if not modules.re.match('^[0-9]+$', least) or not 3 <= least | int <= 5000 %}
+    {% do problems.append('`min_history` is ' ~ tojson(least) ~ '. Write a whole number from 3 to 5000, such as 7.') %}
+  {% endif %}
+  {% if arguments.since is not none %}
+    {% set since = sluice._moment(arguments.since) %}
+    {% if since is none %}
+      {% do problems.append('`since` is ' ~ tojson(arguments.since | string)
+        ~ '. Write a day or a time in UTC, such as "2025-03-01" or "2025-03-01 14:30".') %}
+    {% elif since > sluice._clock() + 86400 %}
+      {% do problems.append('`since` is ' ~ arguments.since ~ ', and nothing would be judged until then. Write a day that has come.') %}
+    {% endif %}
+  {% endif %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _check_freshness(arguments, entry=none) %}
+  {% set problems, ages = [], [] %}
+  {% set field = arguments.loaded_at_field or arguments.column_name %}
+  {% if field is not string or not field | trim %}
+    {% do problems.append('sluice.expect_fresh needs `loaded_at_field`. Name a date or timestamp column, or declare the test on one.') %}
+  {% endif %}
+  {% for name in ['warn_after', 'error_after'] if arguments[name] is not none %}
+    {% do ages.append(sluice._period_seconds(arguments[name])) %}
+    {% if not ages[-1] %}
+      {% do problems.append('`' ~ name ~ '` is ' ~ tojson(arguments[name]) ~ '. Write it as {count: 12, period: hour}, '
+        ~ 'with a count above 0 and a period of minute, hour, day or week.') %}
+    {% endif %}
+  {% endfor %}
+  {% if not ages %}
+    {% do problems.append('sluice.expect_fresh needs `warn_after`, `error_after` or both, as {count: 12, period: hour}.') %}
+  {% elif ages | select | list | length == 2 and ages[0] > ages[1] %}
+    {% do problems.append('`warn_after` is longer than `error_after`, so it would never warn. Swap them.') %}
+  {% endif %}
+  {{ return(problems) }}
+{% endmacro %}

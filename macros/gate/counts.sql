@@ -1,0 +1,88 @@
+{# Every number that the gate needs comes from one query:
+     input, dropped, quarantined, warned    rows. The dropped are all that are withheld, the quarantined among them
+     related     held rows that this write may concern: see `_related_rows_sql`
+     failed      by rule: the rows that break it
+     judged      by test: the rows within its `where`, if it has a percentage
+     failures    by test with several rules: the rows that break any of them
+     calculated  by rule: its own `fail_calc` #}
+
+{# The numbers from the query's `row`. #}
+{% macro _counts(wanted, row) %}
+  {% set counts = {'failed': {}, 'judged': {}, 'failures': {}, 'calculated': {}, 'related': 0} %}
+  {% for what, key, _ in wanted.numbers %}
+    {% set value = row['n' ~ loop.index] or 0 %}
+    {% set number = value | int if value == value | int else value %}
+    {% if key %}
+      {% do counts[what].update({key: number}) %}
+    {% else %}
+      {% do counts.update({what: number}) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(counts) }}
+{% endmacro %}
+
+
+{# The query's `sql`, and its `numbers`: for each, what it counts, for which rule or test, and how. `judged` has the
+   judged rows, and `offered` all the rows, which may be the same. #}
+{% macro _wanted_counts(write, rules, columns, judged, offered, related=none) %}
+  {% set rules = rules | rejectattr('kind', 'equalto', 'table') | list %}
+  {% set name = sluice._name_for_rows(write.node, sluice._sql_of(rules)) %}
+  {% set of_judged = [
+    ('dropped', none, '_sluice__fate is not null'),
+    ('quarantined', none, "_sluice__fate = 'quarantine'"),
+    ('warned', none, '_sluice__fate is null and _sluice__broken is not null'),
+  ] %}
+  {% set of_offered = [('input', none, 'true')] %}
+  {% set scalars = [('related', none, related)] if related else [] %}
+  {% for rule in rules %}
+    {% do of_judged.append(('failed', rule.name, sluice._breaks_any([rule]))) %}
+    {% if rule.test.fail_calc %}
+      {% do scalars.append(('calculated', rule.name, sluice._fail_calc_sql(rule, columns, judged, offered, name))) %}
+    {% endif %}
+  {% endfor %}
+  {% for test_id, entries in rules | groupby('test.id') %}
+    {% if entries | length > 1 %}
+      {% do of_judged.append(('failures', test_id, sluice._breaks_any(entries))) %}
+    {% endif %}
+    {% if entries[0].scope and (entries[0].warn_if.percent or entries[0].test.error_if.percent) %}
+      {% do of_offered.append(('judged', test_id, entries[0].scope)) %}
+    {% endif %}
+  {% endfor %}
+  {% set scans = [(judged, of_judged + of_offered)] if offered | string == judged | string else [(judged, of_judged), (offered, of_offered)] %}
+  {{ return({'numbers': of_judged + of_offered + scalars, 'sql': sluice._counts_sql(scans, scalars, name)}) }}
+{% endmacro %}
+
+
+{# A `fail_calc` reads the rows of its test's own query. Those of sluice's tests are the rows that break the rule. #}
+{% macro _fail_calc_sql(rule, columns, judged, offered, name) -%}
+select {{ rule.test.fail_calc }}
+from (
+{%- if rule.test.type.startswith('sluice.') %}
+  select * from {{ judged }} as judged where {{ sluice._breaks_any([rule]) }}
+{%- else %}
+{{ sluice._test_query(rule, '(select ' ~ sluice._column_list(columns) ~ ' from ' ~ offered ~ ' as offered) as ' ~ name) }}
+{%- endif %}
+) as failing
+{%- endmacro %}
+
+
+{% macro _counts_sql(scans, scalars, name) %}
+  {% set column = namespace(number=0) %}
+  {% set sql -%}
+select *
+from
+  {%- for rows, numbers in scans %} (
+  select
+    {%- for _, _, condition in numbers %}
+    {%- set column.number = column.number + 1 %}
+    count(case when {{ condition }} then 1 end) as n{{ column.number }}{{ ',' if not loop.last }}
+    {%- endfor %}
+  from {{ rows }} as {{ name }}
+) as scan_{{ loop.index }}{{ '\ncross join' if not loop.last }}
+  {%- endfor %}
+  {%- for _, _, query in scalars %}
+cross join ({{ query }}) as scalar_{{ loop.index }} (n{{ column.number + loop.index }})
+  {%- endfor %}
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}

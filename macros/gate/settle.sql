@@ -1,0 +1,44 @@
+{# Step 6. dbt's write is done, though not committed where there are transactions. Held rows that it made obsolete
+   leave the quarantine, the write is logged, and the stages go. #}
+{% macro _settle(ticket) %}
+  {% set write, counts = ticket.write, ticket.counts %}
+  {% do sluice._settle_quarantine(write, ticket.holding) %}
+  {% do sluice._run_all(
+    sluice._clear_blocked_rows_sql(write)
+    + sluice._log_write_sql(write, 'written', counts, ticket.verdicts)
+    + sluice._drop_stages_sql(write, written=true)
+  ) %}
+  {% do sluice._issue_ticket(write, 'written', counts, ticket.verdicts) %}
+
+  {% set written = counts.input - counts.dropped %}
+  {% if ticket.in_place and write.mode != 'incremental' %}
+    {% do store_raw_result('main', message='SELECT ' ~ written, code='SELECT', rows_affected=written) %}
+  {% endif %}
+  {% if counts.dropped or counts.warned %}
+    {% do sluice._say(write.node.name, none, counts.input ~ ' rows offered, ' ~ written ~ ' written (' ~ counts.warned ~ ' with warnings), '
+      ~ counts.dropped ~ ' withheld (' ~ counts.quarantined ~ ' in quarantine)') %}
+  {% endif %}
+{% endmacro %}
+
+
+{# Settles the writes of a model that failed, once the run is over. One that failed after its write, as in a post-hook,
+   keeps that write or loses it along with its log rows. The log tells which. #}
+{% macro _settle_failure(node, tickets, message) %}
+  {% set logged = sluice._logged_batches(node) %}
+  {% for ticket in tickets %}
+    {% set write = ticket.write %}
+    {% set rule = sluice._rule_to_blame(write, message) %}
+    {% if rule %}
+      {% do log('sluice: ' ~ sluice._unusable_rule(node, rule), info=true) %}
+    {% endif %}
+    {% if write.batch_id not in logged %}
+      {% do sluice._run_all(sluice._log_write_sql(write, 'failed', ticket.counts, ticket.verdicts)) %}
+    {% endif %}
+    {% set judged = sluice._stages_of(write, lasting=true).get('stage') %}
+    {% if judged and ticket.phase == 'writing' and write.batch_id not in logged %}
+      {% do sluice._finish_dead_write(write, judged) %}
+    {% endif %}
+    {% do sluice._run_all(sluice._drop_stages_sql(write, lasting=true)) %}
+  {% endfor %}
+  {% do sluice._commit() %}
+{% endmacro %}

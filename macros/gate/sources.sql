@@ -1,0 +1,91 @@
+{# A source is rows on their way to be judged:
+     rows         a query in brackets, with the values as the table will store them
+     selected     the select list that gives those rows back as they were offered
+     converts     whether any value differs between the two
+     only_broken  whether rows that break nothing can be left out of the judged ones
+     existing     the rows that they will find in the table, to put after `from`, or none
+     held         whether they come from the quarantine
+     cautious     whether a rule must not count on other rows of the source being written #}
+{% macro _source(rows) %}
+  {{ return({'rows': rows, 'selected': '*', 'converts': false, 'only_broken': false, 'existing': none, 'held': false, 'cautious': false}) }}
+{% endmacro %}
+
+
+{% macro _batch_source(write, rules, stage) %}
+  {% set own = {'_sluice__held': sluice._null_text()} %}
+  {% for name in stage.carried %}
+    {% do own.update({name: name}) %}
+  {% endfor %}
+  {% if stage.row_id %}
+    {% do own.update({'_sluice__row': stage.row_id}) %}
+  {% endif %}
+  {% set source = sluice._as_stored(write, rules, stage, stage.rows, own) %}
+  {{ return(dict(source, only_broken=stage.row_id is not none, existing=stage.table)) }}
+{% endmacro %}
+
+
+{# The rows of the table `held` that are safe to write. They find the table as the batch will leave it. #}
+{% macro _held_source(write, rules, stage, judgement, held) %}
+  {% set own = {'_sluice__held': '_sluice__held'} %}
+  {% for name in stage.carried %}
+    {% do own.update({name: 'cast(null as bigint)'}) %}
+  {% endfor %}
+  {% set source = sluice._as_stored(write, rules, stage, '(select * from ' ~ held ~ ' where _sluice__obstacle is null)', own) %}
+
+  {% set strategy = write.strategy %}
+  {% set read = [sluice._sql_of(rules | rejectattr('kind', 'equalto', 'row') | list), strategy.reach or ''] + strategy.replaced_by %}
+  {% set names = (sluice._columns_in(read | join(' '), stage.columns) | map(attribute='quoted') | list + ['0 as _sluice__any']) | join(', ') %}
+  {% set batch = '(select ' ~ names ~ ' from ' ~ judgement.rows ~ ' where _sluice__fate is null and _sluice__held is null)' %}
+  {% set existing -%}
+(
+  select {{ names }} from {{ sluice._rows_left(strategy, stage.table, batch) }} as stored
+  union all
+  select * from {{ batch }} as batch
+)
+  {%- endset %}
+  {{ return(dict(source, existing=existing, held=true)) }}
+{% endmacro %}
+
+
+{# A source of `rows`, with sluice's `own` columns from the SQL for each. A column that the table converts is there
+   twice if a rule reads it: converted under its own name, and as offered under another. #}
+{% macro _as_stored(write, rules, stage, rows, own) %}
+  {% set read = sluice._by_id(sluice._columns_in(sluice._sql_of(rules), stage.columns)) if stage.stored_types else {} %}
+  {% set given, selected = [], [] %}
+  {% for column in stage.columns %}
+    {% if column.id in read and column.id in stage.stored_types %}
+      {% do given.append(sluice._stored_value(rules, column, stage.stored_types[column.id]) ~ ' as ' ~ column.quoted) %}
+      {% do given.append(column.quoted ~ ' as _sluice__offered_' ~ loop.index) %}
+      {% do selected.append('_sluice__offered_' ~ loop.index ~ ' as ' ~ column.quoted) %}
+    {% else %}
+      {% do given.append(column.quoted) %}
+      {% do selected.append(column.quoted) %}
+    {% endif %}
+  {% endfor %}
+  {% set converts = given != selected %}
+  {% for name, value in own.items() %}
+    {% do given.append(value ~ ' as ' ~ name) %}
+    {% do selected.append(name) %}
+  {% endfor %}
+  {% do selected.append(sluice._stage_label(write) ~ ' as _sluice__write') %}
+  {% set query = '(select ' ~ given | join(', ') ~ '\nfrom ' ~ rows ~ ' as ' ~ sluice._name_for_rows(write.node, sluice._sql_of(rules)) ~ ')' %}
+  {{ return(dict(sluice._source(query), selected=selected | join(', '), converts=converts)) }}
+{% endmacro %}
+
+
+{# A value that does not fit the table's type would fail the write. If a rule stops its row anyway, it is judged as it is. #}
+{% macro _stored_value(rules, column, type) %}
+  {% set stopped = [] %}
+  {% for rule in rules if rule.kind == 'row' and rule.action != 'warn' and not sluice._beyond_the_row(rule.violation) %}
+    {% do stopped.append(rule.violation) %}
+  {% endfor %}
+  {% set any_stopped = stopped | join(' or ') or 'false' %}
+  {% set sql -%}
+case
+    when {{ sluice._or_if_it_throws(any_stopped, 'true') or any_stopped }}
+      then coalesce({{ sluice._try_cast(column.quoted, type) }}, {{ column.quoted }})
+    else cast({{ column.quoted }} as {{ type }})
+  end
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}

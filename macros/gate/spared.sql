@@ -1,0 +1,32 @@
+{# Some adapters drop the old table before they ask for the new one. That drop waits until the write is decided. #}
+
+{# Whether the drop of `relation` is put off. It is if the relation is that of a model whose gate is still to come. #}
+{% macro _spare(relation) %}
+  {% for id, before in (sluice._recall('before') or {}).items() %}
+    {% set same = before and before.identifier | lower == relation.identifier | lower and sluice._location(before) == sluice._location(relation) %}
+    {% if same and not sluice._tickets_of(id) and not sluice._is_native(graph.nodes[id]) %}
+      {% do sluice._remember('spared:' ~ id, relation) %}
+      {{ return(true) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(false) }}
+{% endmacro %}
+
+
+{% macro _drop_spared_table(node) %}
+  {% set relation = sluice._recall('spared:' ~ node.unique_id) %}
+  {% if relation %}
+    {% do sluice._remember('spared:' ~ node.unique_id, none) %}
+    {% do adapter.drop_relation(relation) %}
+  {% endif %}
+{% endmacro %}
+
+
+{# The adapter has taken the table out of dbt's cache. #}
+{% macro _keep_spared_table(node) %}
+  {% set relation = sluice._recall('spared:' ~ node.unique_id) %}
+  {% if relation %}
+    {% do sluice._remember('spared:' ~ node.unique_id, none) %}
+    {% do adapter.cache_added(relation) %}
+  {% endif %}
+{% endmacro %}

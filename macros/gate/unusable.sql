@@ -1,0 +1,51 @@
+{# A rule that the engine cannot evaluate is named in the error, as far as the engine allows. #}
+
+{# `_judged_sql`, in which a rule that throws names itself. A rule that the engine cannot plan is refused. #}
+{% macro _checked_judged_sql(write, rules, source) %}
+  {% set guarded = [] %}
+  {% for rule in rules %}
+    {% set message = sluice._unusable_rule(write.node, rule) ~ ' It threw on a row.' %}
+    {% do guarded.append(dict(rule, guarded=sluice._naming_itself(rule.violation, message)) if rule.kind == 'row' else rule) %}
+  {% endfor %}
+  {% set sql = sluice._judged_sql(write, guarded, source) %}
+  {% if not sluice._planning_errors([sql])[0] %}
+    {{ return(sql) }}
+  {% endif %}
+
+  {% set probes = sluice._probes(write, rules, source) %}
+  {% set queries = ['select * from ' ~ source.rows] + probes | map(attribute='sql') | list %}
+  {% set errors = sluice._planning_errors(queries) %}
+  {% set problems = [] %}
+  {% for probe in probes %}
+    {% if errors[loop.index] and not errors[0] %}
+      {% do problems.append(probe.message ~ ' ' ~ errors[loop.index]) %}
+    {% endif %}
+  {% endfor %}
+  {% do sluice._refuse(problems) %}
+  {{ return(sluice._judged_sql(write, rules, source)) }}
+{% endmacro %}
+
+
+{# Runs `statements`, which judge a source, and returns the one row of `query`. With none, the query does the judging. #}
+{% macro _fetch_naming_rules(write, rules, source, statements, query) %}
+  {% set probes = sluice._probes(write, rules, dict(source, rows='_sluice__source')) %}
+  {% do sluice._note_judging(write, rules, (statements or [query])[-1]) %}
+  {% set rows = sluice._fetch_judging(statements, query, source.rows, probes) %}
+  {% do sluice._note_judging(write, [], none) %}
+  {{ return(rows[0]) }}
+{% endmacro %}
+
+
+{# For each rule, the `message` that blames it, and the `sql` that evaluates it alone on every row. #}
+{% macro _probes(write, rules, source) %}
+  {% set name, probes = sluice._name_for_rows(write.node, sluice._sql_of(rules)), [] %}
+  {% for rule in rules if rule.kind != 'table' %}
+    {% set alone = {'violation': rule.violation, 'joins': []} if rule.kind == 'row' else sluice._set_violation(write, rule, source, name, 0) %}
+    {% set sql -%}
+      select count(case when broken then 1 end)
+      from (select {{ alone.violation }} as broken from {{ source.rows }} as {{ name }} {{ alone.joins | join(' ') }}) as probe
+    {%- endset %}
+    {% do probes.append({'message': sluice._unusable_rule(write.node, rule), 'sql': sql}) %}
+  {% endfor %}
+  {{ return(probes) }}
+{% endmacro %}

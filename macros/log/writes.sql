@@ -1,0 +1,58 @@
+{# The statement that logs a write, in a list that is empty for a run that is not logged: one `write` row, and one
+   `rule` row for each rule that has a verdict. #}
+{% macro _log_write_sql(write, outcome, counts, verdicts) %}
+  {% if sluice._trial_run() %}
+    {{ return([]) }}
+  {% endif %}
+  {% set modes = ['override' if sluice._overridden(), 'replay' if write.replay] | select | join(',') %}
+  {% set common = {
+    'event_time': write.stamp, 'invocation_id': write.invocation, 'dataset': write.node.name, 'node_id': write.node.unique_id,
+    'batch_id': write.batch_id, 'outcome': outcome, 'write_mode': write.mode, 'run_mode': modes or none,
+    'location': sluice._location(write.node),
+  } %}
+  {% set events = [dict(
+    common, event_type='write', input_records=counts.get('input'),
+    output_records=counts.input - counts.dropped if outcome == 'written' else 0,
+    dropped_records=counts.get('dropped'), quarantined_records=counts.get('quarantined'), warned_records=counts.get('warned')
+  )] %}
+  {% for verdict in verdicts %}
+    {% set rule = verdict.rule %}
+    {% do events.append(dict(
+      common, event_type='rule', name=rule.name, condition=rule.condition, predicate_hash=rule.hash, action=rule.action,
+      passed_records=verdict.passed, failed_records=verdict.failed, status=verdict.status,
+      test_id=rule.test.id, test_failures=verdict.test_failures, message=verdict.get('message')
+    )) %}
+  {% endfor %}
+  {{ return([sluice._append_events_sql(events)]) }}
+{% endmacro %}
+
+
+{# The ids of the batches whose writes this invocation has logged for a model. A write that is no batch gives none. #}
+{% macro _logged_batches(node) %}
+  {% if sluice._trial_run() %}
+    {{ return([]) }}
+  {% endif %}
+  {% set sql %}
+    select batch_id from {{ sluice._event_log() }}
+    where invocation_id = {{ sluice._literal(invocation_id) }} and node_id = {{ sluice._literal(node.unique_id) }} and event_type = 'write'
+  {% endset %}
+  {{ return(sluice._fetch(sql) | map(attribute='batch_id') | list) }}
+{% endmacro %}
+
+
+{# The `rule` rows of a model's latest successful write, with all its batches. Read once in an invocation. #}
+{% macro _latest_rule_events(node) %}
+  {% set known = sluice._recall('latest:' ~ node.unique_id) %}
+  {% if known is not none %}
+    {{ return(known) }}
+  {% endif %}
+  {% set events = sluice._logged_events() %}
+  {% set written = sluice._events_of(node) ~ " and outcome = 'written'" %}
+  {% set sql %}
+    select * from {{ events }} as events
+    where {{ written }} and event_type = 'rule' and invocation_id in (
+      select invocation_id from {{ events }} as events where {{ written }} and event_type = 'write' order by event_time desc limit 1
+    )
+  {% endset %}
+  {{ return(sluice._remember('latest:' ~ node.unique_id, sluice._fetch(sql) if events else [])) }}
+{% endmacro %}

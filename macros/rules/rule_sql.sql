@@ -1,0 +1,65 @@
+{# SQL that more than one layer makes of rules. #}
+
+{# The array of the names of the rules that a row breaks. #}
+{% macro _broken_names(rules) %}
+  {% set items = [] %}
+  {% for rule in rules %}
+    {% do items.append('case when ' ~ rule.violation ~ ' then ' ~ sluice._literal(rule.name) ~ ' end') %}
+  {% endfor %}
+  {{ return(sluice._array_of(items)) }}
+{% endmacro %}
+
+
+{# Whether the array `names` has the name of one of `rules`. It is never NULL. #}
+{% macro _breaks_any(rules, names='_sluice__broken') %}
+  {% if not rules %}
+    {{ return('false') }}
+  {% endif %}
+  {{ return('(' ~ names ~ ' is not null and ' ~ sluice._array_has_any(names, rules | map(attribute='name') | list) ~ ')') }}
+{% endmacro %}
+
+
+{# All the SQL that rules evaluate on the model's rows, as one text to search. #}
+{% macro _sql_of(rules) %}
+  {% set texts = [] %}
+  {% for rule in rules %}
+    {% for part in ['violation', 'scope', 'keys', 'among', 'keep_first_by', 'key'] if rule.get(part) %}
+      {% do texts.append(rule[part] if rule[part] is string else rule[part] | join(', ')) %}
+    {% endfor %}
+    {% if rule.kind == 'orphans' and not rule.parent %}
+      {% do texts.append(rule.field) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(texts | join('\n')) }}
+{% endmacro %}
+
+
+{# The alias for a model's rows under which `sql` can be evaluated. An ordinary test reads the table under its own
+   name, or as `dbt_subquery` if it has a `where`, and may put that before a column. #}
+{% macro _name_for_rows(node, sql) %}
+  {% set qualifiers = modules.re.findall('("[^"]+"|`[^`]+`|\\b[A-Za-z_]\\w*)\\s*\\.', sql) %}
+  {% for qualifier in qualifiers if qualifier.strip('"`') | lower in [(node.alias or node.name) | lower, 'dbt_subquery'] %}
+    {{ return(qualifier) }}
+  {% endfor %}
+  {{ return('offered') }}
+{% endmacro %}
+
+
+{# An ORDER BY that is the same on every engine: NULL is never first unless the user says so. #}
+{% macro _ordering(given) %}
+  {% set terms = [] %}
+  {% for term in sluice._split_terms(sluice._bare_sql(sluice._as_list(given) | join('\n, '))) %}
+    {% do terms.append(term if modules.re.search('(?i)\\bnulls\\s+(first|last)$', term) else term ~ ' nulls last') %}
+  {% endfor %}
+  {{ return(terms | join(', ')) }}
+{% endmacro %}
+
+
+{# Whether every one of `terms` is among `others`, however it is quoted or spelt. #}
+{% macro _all_among(terms, others) %}
+  {% set lists = [] %}
+  {% for given in [terms, others] %}
+    {% do lists.append(given | map('lower') | map('trim') | map('replace', '"', '') | map('replace', '`', '') | list) %}
+  {% endfor %}
+  {{ return(not lists[0] | reject('in', lists[1]) | list) }}
+{% endmacro %}

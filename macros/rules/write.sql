@@ -1,0 +1,39 @@
+{# The record of one write, which no step changes:
+     node, relation, batch_id    what is written
+     stamp, invocation           when, and by which run
+     mode        `full` (a table), `refresh` (an incremental model built whole), `incremental` or `view`
+     strategy    see `_strategy`. It has no key unless the model is incremental
+     replay      whether held rows are offered too #}
+{% macro _new_write(node) %}
+  {% set materialized = node.config.materialized %}
+  {% set incremental = materialized == 'incremental' and is_incremental() %}
+  {% set strategy = sluice._strategy(node) if materialized == 'incremental' else sluice._no_strategy() %}
+  {% set batch_range = sluice._batch_range(node, model.batch) if model.batch and strategy.replaces_range else none %}
+  {{ return({
+    'node': node,
+    'relation': this,
+    'batch_id': model.batch.id if model.batch else none,
+    'stamp': sluice._now(),
+    'invocation': invocation_id,
+    'mode': 'incremental' if incremental else {'table': 'full', 'incremental': 'refresh'}.get(materialized, materialized),
+    'strategy': dict(strategy, range=batch_range, reach=batch_range) if batch_range else strategy,
+    'replay': true if incremental and sluice._should_replay(node, strategy) else false,
+  }) }}
+{% endmacro %}
+
+
+{# A replay needs a quarantine to take rows from, and a strategy that can write them safely. #}
+{% macro _should_replay(node, strategy) %}
+  {{ return(sluice._switch('sluice_replay') and sluice._own_companion(this, 'quarantine') and not sluice._no_replay_because(node, strategy)) }}
+{% endmacro %}
+
+
+{% macro _no_strategy() %}
+  {{ return({'key': [], 'replaced_by': [], 'versions_by': [], 'replaces_range': false}) }}
+{% endmacro %}
+
+
+{% macro _batch_range(node, batch) %}
+  {% set start, end = sluice._timestamp((batch.event_time_start | string)[:19]), sluice._timestamp((batch.event_time_end | string)[:19]) %}
+  {{ return('coalesce(' ~ node.config.event_time ~ ' >= ' ~ start ~ ' and ' ~ node.config.event_time ~ ' < ' ~ end ~ ', false)') }}
+{% endmacro %}
