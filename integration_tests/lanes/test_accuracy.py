@@ -21,7 +21,7 @@ NOW = datetime(2025, 6, 1, 3, tzinfo=UTC)
 JUDGE = """
 {% macro judge(now) %}
   {% for case in run_query('select id, loads from ' ~ target.schema ~ '.cases order by id').rows %}
-    {% set node = {'unique_id': case[0] | string, 'config': {'materialized': 'table'}} %}
+    {% set node = {'unique_id': case[0] | string, 'schema': target.schema, 'alias': 'simulated', 'config': {'materialized': 'table'}} %}
     {% set usual = sluice._usual_volume(node, {'moment': now, 'kind': 'whole'}, {'min_history': 7, 'since': none}) %}
     {% set alarms = [] %}
     {% for rows in fromjson(case[1]) %}
@@ -42,10 +42,10 @@ def load(project, table, columns, rows):
 
 def plant(project, histories):
     project.query(f"create schema {project.schema}")
-    texts = dict.fromkeys(["node_id", "event_type", "outcome", "invocation_id", "batch_id"], "text")
+    texts = dict.fromkeys(["node_id", "event_type", "outcome", "invocation_id", "batch_id", "predicate_hash"], "text")
     columns = {"event_time": "timestamp", "input_records": "bigint", "output_records": "bigint", **texts}
     writes = [
-        ((NOW - timedelta(hours=hours)).replace(tzinfo=None), rows, rows, number, "write", "written", hours, None)
+        ((NOW - timedelta(hours=hours)).replace(tzinfo=None), rows, rows, number, "write", "written", hours, None, None)
         for number, history in enumerate(histories)
         for hours, rows in history.past
     ]

@@ -47,7 +47,7 @@ def test_the_query_on_the_log_counts_the_manuals_rules(followed):
 def test_every_stored_column_is_documented(followed):
     project, _ = followed
     page = (PACKAGE / "docs/formats.md").read_text()
-    stored = [*project.events()[0], *list(project.query("select * from @orders__quarantine")[0])[-3:]]
+    stored = [*project.events()[0], *list(project.query("select * from @orders__quarantine")[0])[2:]]
     assert [name for name in stored if f"`{name}`" not in page] == []
 
 
@@ -55,7 +55,7 @@ def test_public_macros_are_documented_as_they_are_declared():
     declared = {}
     for file in [*PACKAGE.glob("macros/**/*.sql"), *PACKAGE.glob("tests/generic/*.sql")]:
         for kind, name, arguments in re.findall(r"{%-? (macro|test) (\w+)\((.*?)\) -?%}", file.read_text(), re.S):
-            if not name.startswith("_") and "__" not in name and name != "fetch_tbl_properties":
+            if not name.startswith("_") and "__" not in name:
                 names = [argument.split("=")[0].strip() for argument in arguments.split(",") if argument.strip()]
                 declared[f"test_{name}" if kind == "test" else name] = names
     documented = {

@@ -49,7 +49,7 @@ def test_silver_holds_back_bad_amounts_and_warns_of_the_missing_customer(shop):
 def test_the_quarantine_has_the_models_columns_and_then_the_reasons(shop):
     project, _ = shop
     row = project.query("select * from @silver__quarantine")[0]
-    own = ["_sluice_rules", "_sluice_invocation_id", "_sluice_quarantined_at"]
+    own = ["_sluice_rules", "_sluice_invocation_id", "_sluice_quarantined_at", "_sluice_offered_at", "_sluice_replaces"]
     assert list(row) == ["order_id", "customer_id", "amount", "order_date", *own]
     (write,) = project.events("silver", "write")
     assert (row["_sluice_invocation_id"], row["_sluice_quarantined_at"]) == (

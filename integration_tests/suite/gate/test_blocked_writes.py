@@ -88,7 +88,5 @@ async def test_a_table_that_replaces_a_view_says_what_became_of_the_view(case):
     await case.build()
     case.define(select("n int", -1), check("sluice.expect", "positive", "fail", condition="n > 0"))
     run = await case.build(ok=False)
-    if "" in case.relations():
-        assert case.rows() == [1] and "Nothing was written" in run.message
-    else:
-        assert case.engine == "databricks" and "had already dropped" in run.message
+    assert case.rows() == [1]
+    assert "keeps its old definition" in run.message

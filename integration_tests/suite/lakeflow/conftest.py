@@ -54,4 +54,4 @@ def new_unity_project(engine, tmp_path_factory):
 def documented():
     """The examples of docs/databricks.md that open with the path of their file, by that path."""
     page = (PACKAGE / "docs/databricks.md").read_text()
-    return dict(re.findall(r"```\w+\n(?:--|#) (models/\S+)\n(.*?)```", page, re.DOTALL))
+    return dict(re.findall(r"```\w+\n(?:--|#) ((?:models|macros)/\S+)\n(.*?)```", page, re.DOTALL))

@@ -28,10 +28,8 @@ def checks(project, table):
     return sorted(re.findall(r"delta\.constraints\.(\w+?)(?:_[0-9a-f]{8})?\b", " ".join(keys)))
 
 
-@pytest.fixture(scope="module", params=[False, True], ids=["v1", "v2"])
-def contracted(request, new_unity_project):
+def build_twice(project):
     """A first build, a CHECK from someone else, and an incremental run."""
-    project = new_unity_project(flags={"use_materialization_v2": request.param})
     rows = select("id int, qty int", (1, 1))
     project.model(
         "orders",
@@ -48,8 +46,22 @@ def contracted(request, new_unity_project):
     return project, project.step("run")
 
 
-def test_the_adapter_removes_what_the_contract_lacks_but_not_sluices(contracted):
-    project, second = contracted
+@pytest.fixture(scope="module", params=[False, True], ids=["v1", "v2"])
+def contracted(request, new_unity_project):
+    return build_twice(new_unity_project(flags={"use_materialization_v2": request.param}))
+
+
+def test_the_hook_restores_its_constraints_after_the_adapter_removes_them(contracted):
+    project, _ = contracted
+    assert checks(project, "orders") == ["sluice_has_qty"]
+
+
+@pytest.mark.parametrize("second_materializations", [False, True], ids=["v1", "v2"])
+def test_the_manuals_macro_keeps_the_adapter_from_removing_them(new_unity_project, documented, second_materializations):
+    project = new_unity_project(flags={"use_materialization_v2": second_materializations})
+    path = "macros/fetch_tbl_properties.sql"
+    project.write(path, documented[path])
+    _, second = build_twice(project)
     assert re.findall(r"(?im)^\s*alter table \S+ (.*)", second.log) == ["DROP CONSTRAINT IF EXISTS stray;"]
     assert "alter table" not in second.log
     assert checks(project, "orders") == ["sluice_has_qty"]

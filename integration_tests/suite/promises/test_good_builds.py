@@ -55,7 +55,7 @@ def test_a_connection_without_transactions_holds_blocks_and_replays(project, con
     assert (ids(), ids("__quarantine")) == before
 
     offer(STRICT, (3, 500), (4, -5), (5, 5))
-    project.dbt("build", ok=False)
+    project.dbt("build", failed=dict.fromkeys(models, "error"))
     assert (ids(), ids("__quarantine")) == before
     assert ids("__blocked") == {name: [3] for name in models}
 

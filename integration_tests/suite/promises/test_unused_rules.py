@@ -42,6 +42,6 @@ async def test_a_tag_that_no_test_asks_for_is_named(case):
 @pytest.mark.engines("duckdb")
 def test_the_parser_that_skips_sluices_hooks_is_named_in_the_error(project):
     project.model("orders", amounts((1, 5), (2, -5)), STRICT)
-    run = project.dbt("build", "--use-v2-parser", "--v2-parser", PARSER, ok=False)
+    run = project.dbt("build", "--use-v2-parser", "--v2-parser", PARSER, failed={"orders": "error"})
     assert "orders" not in project.relations()
-    assert "--use-v2-parser" in run.output
+    assert "--use-v2-parser" in run.message("orders")

@@ -56,7 +56,7 @@ def test_a_table_with_the_name_for_blocked_rows_is_left_alone(project, maker):
     make_tables(project, maker, "x__blocked")
 
     project.model("x", amounts((2, -5)), BLOCKING)
-    project.dbt("build", "--select", "x", ok=False)
+    project.dbt("build", "--select", "x", failed={"x": "error"})
     assert (content(project, "x__blocked"), project.column("x", "id")) == (THEIRS, [1])
 
     project.model("x", amounts((3, 5)), BLOCKING)
@@ -109,8 +109,7 @@ def test_a_view_over_a_rebuilt_table_is_not_said_to_be_kept(project):
     project.dbt("build")
 
     project.model("raw", amounts((1, -5)))
-    run = project.dbt("build", ok=False)
-    assert run.status("checked") == "error"
+    run = project.dbt("build", failed={"checked": "error"})
     assert "Nothing was written" not in run.output
     assert "cannot keep the last good" in run.output.partition("ERROR creating")[0]
 
@@ -127,7 +126,7 @@ def test_a_table_that_the_adapter_drops_first_outlasts_a_blocked_write(project, 
 
     for row, ok, stored in [((1, 5), True, (1, 5)), ((2, -5), False, (1, 5)), ((3, 5), True, (3, 5))]:
         project.model(name, amounts(row), BLOCKING, **config)
-        project.dbt("run", ok=ok, before=kinds.install)
+        project.dbt("run", failed=None if ok else {name: "error"}, before=kinds.install)
         assert content(project, name) == [stored]
 
 

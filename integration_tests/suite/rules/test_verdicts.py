@@ -33,7 +33,7 @@ async def test_a_changed_rule_scans_the_table(case):
     assert (run.verdict("kept"), run.verdict("liked")) == (("fail", 1), ("warn", 2))
 
 
-async def test_a_rescan_finds_what_another_writer_put_there(case):
+async def test_what_another_writer_put_there_warns_and_fails_a_rescan(case):
     case.define(
         select("n int", 1, 2),
         expect("positive", "n > 0", "quarantine"),
@@ -42,7 +42,7 @@ async def test_a_rescan_finds_what_another_writer_put_there(case):
     await case.dbt("run")
     case.project.query(f"insert into @{case.name} values (-1), (2)")
     run = await case.dbt("test")
-    assert run.verdict("positive") == run.verdict("once") == ("pass", 0)
+    assert (run.verdict("positive"), run.verdict("once")) == (("warn", 1), ("warn", 2))
     run = await case.dbt("test", ok=False, sluice_rescan=True)
     assert (run.verdict("positive"), run.verdict("once")) == (("fail", 1), ("fail", 2))
 

@@ -3,11 +3,13 @@
 {% endmacro %}
 
 
-{# DuckDB's parser also takes NaN, Infinity and a comma before a closing bracket, which JSON does not have. #}
+{# DuckDB's parser also takes NaN, Infinity and a comma before a closing bracket, which JSON does not have. It
+   refuses an escape for half of a surrogate pair, which JSON does have. #}
 {% macro duckdb__parses_as_json(text) %}
   {% set outside_strings = 'regexp_replace(' ~ text ~ ', ' ~ sluice._literals(['"(?:[^"\\\\]|\\\\.)*"', '0', 'g']) ~ ')' %}
   {% set lenient = 'regexp_matches(' ~ outside_strings ~ ', ' ~ sluice._literal('(?i)nan|inf|,\\s*[\\]}]') ~ ')' %}
-  {{ return('(json_valid(' ~ text ~ ') and not ' ~ lenient ~ ')') }}
+  {% set whole = 'regexp_replace(' ~ text ~ ', ' ~ sluice._literals(['(\\\\u)[dD]', '\\10', 'g']) ~ ')' %}
+  {{ return('(json_valid(' ~ whole ~ ') and not ' ~ lenient ~ ')') }}
 {% endmacro %}
 
 

@@ -7,9 +7,9 @@
 {# Spark's parser stops after the first value, whatever follows. So it is given an array of the text and a marker, and
    must find the marker in second place. #}
 {% macro spark__parses_as_json(text) %}
-  {% set array = "try_parse_json('[' || " ~ text ~ " || ',\"sluice: end\"]')" %}
-  {% set second = 'try_variant_get(' ~ array ~ ", '$[1]', 'string')" %}
-  {{ return('(case when ' ~ text ~ ' is not null then ' ~ second ~ " <=> 'sluice: end' end)") }}
+  {% set strict = "map('allowSingleQuotes', 'false', 'allowNonNumericNumbers', 'false')" %}
+  {% set array = "from_json('[' || " ~ text ~ " || ',\"sluice: end\"]', 'array<string>', " ~ strict ~ ')' %}
+  {{ return('(case when ' ~ text ~ ' is not null then try_element_at(' ~ array ~ ", 2) <=> 'sluice: end' end)") }}
 {% endmacro %}
 
 
