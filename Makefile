@@ -49,7 +49,7 @@ test-oldest: .venv-oldest/installed $(FOR_ENGINES)
 
 test-dbt2: $(FOR_TESTS) .cache/libduckdb
 	ENGINES=duckdb SLUICE_DBT_2=$(BIN)/dbt-core-experimental-parser LD_LIBRARY_PATH=$(abspath .cache/libduckdb/lib) \
-		$(PYTEST) $(EVERY_DBT)
+		$(PYTEST) $(EVERY_DBT) integration_tests/suite/promises/test_shared_names.py
 
 test-accuracy: $(FOR_TESTS)
 	ENGINES=duckdb $(PYTEST) -s $(LANES)/test_accuracy.py

@@ -21,3 +21,17 @@
 {% macro duckdb__epoch_seconds(moment) %}
   {{ return('epoch(' ~ moment ~ ')') }}
 {% endmacro %}
+
+
+{% macro duckdb__read_local_yaml(root, paths) %}
+  {% set files, whole_paths = {}, [] %}
+  {% for path in paths %}
+    {% do whole_paths.append(root ~ path) %}
+  {% endfor %}
+  {% if sluice._fetch("select 1 as allowed where current_setting('enable_external_access')") %}
+    {% for file in sluice._fetch('select filename, content from read_text([' ~ sluice._literals(whole_paths) ~ '])') %}
+      {% do files.update({file.filename[root | length:]: fromyaml(file.content) or {}}) %}
+    {% endfor %}
+  {% endif %}
+  {{ return(files) }}
+{% endmacro %}

@@ -15,6 +15,7 @@
   {% for id in owners if id in index.ruled or id in index.percentages or index.slips %}
     {% do problems.extend(sluice._declaration_problems(graph.nodes[id])) %}
   {% endfor %}
+  {% do problems.extend(sluice._vanished_rule_problems(selected)) %}
   {% if index.watched %}
     {% do problems.extend(sluice._watch_problems_among(owners | select('in', index.watched) | list)) %}
   {% endif %}
