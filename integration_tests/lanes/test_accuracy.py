@@ -21,7 +21,8 @@ NOW = datetime(2025, 6, 1, 3, tzinfo=UTC)
 JUDGE = """
 {% macro judge(now) %}
   {% for case in run_query('select id, loads from ' ~ target.schema ~ '.cases order by id').rows %}
-    {% set node = {'unique_id': case[0] | string, 'schema': target.schema, 'alias': 'simulated', 'config': {'materialized': 'table'}} %}
+    {% set node = {'unique_id': case[0] | string, 'schema': target.schema, 'alias': 'simulated',
+      'config': {'materialized': 'table'}} %}
     {% set usual = sluice._usual_volume(node, {'moment': now, 'kind': 'whole'}, {'min_history': 7, 'since': none}) %}
     {% set alarms = [] %}
     {% for rows in fromjson(case[1]) %}

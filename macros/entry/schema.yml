@@ -65,4 +65,4 @@ macros:
         description: A streaming table or a materialized view, as a `ref` or a `source`.
       - name: event_log
         type: optional[relation]
-        description: A table or a view that holds the pipeline's event log, to read in place of `event_log(table(...))`.
+        description: A table that holds the pipeline's event log, to read in place of `event_log(table(...))`.

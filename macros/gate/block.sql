@@ -13,7 +13,7 @@
     {% do lines.append('- rule ' ~ verdict.rule.name ~ ' (' ~ verdict.rule.condition ~ '): ' ~ sluice._why_it_blocks(verdict, judgement.counts)) %}
   {% endfor %}
   {% if blocking | rejectattr('rule.kind', 'equalto', 'table') | list %}
-    {% do lines.append(sluice._where_the_rows_are(write, blocked, evidence.limit, blocking | sum(attribute='failed'))) %}
+    {% do lines.append(sluice._where_the_rows_are(write, blocked, evidence.limit, blocking | map(attribute='failed') | sum)) %}
   {% endif %}
   {% do lines.append(sluice._fate_of_the_table(write)) %}
   {% do exceptions.raise_compiler_error(lines | join('\n')) %}

@@ -14,13 +14,20 @@ DIALECTS = {
     "postgres": {**SQL, "check": f", constraint {CONSTRAINT} check ({CONDITION})"},
     "databricks": {"text": "string", "texts": "array<string>", "reasons": "array('stocked')", "check": ""},
 }
+DATABASES = {"duckdb": "warehouse", "postgres": "postgres", "databricks": "hive_metastore"}
+FORMATS = sorted(Path(__file__).parent.glob("format_*.sql"))
 
 
-@pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("format_*.sql")), ids=lambda path: path.stem)
-def test_the_log_the_quarantine_and_the_constraints_carry_on(project, stored):
+def plant(project, stored):
     project.query(f"create schema {project.schema}")
-    for statement in stored.read_text().format(**DIALECTS[project.engine.name]).split(";"):
+    location = f"{project.output.get('catalog') or DATABASES[project.engine.name]}.{project.schema}"
+    for statement in stored.read_text().format(**DIALECTS[project.engine.name], location=location).split(";"):
         project.query(statement)
+
+
+@pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.stem)
+def test_the_log_the_quarantine_and_the_constraints_carry_on(project, stored):
+    plant(project, stored)
     if project.engine.name == "databricks":
         project.query(f"alter table @stock add constraint {CONSTRAINT} check ({CONDITION})")
     old_events = project.events()
@@ -32,6 +39,18 @@ def test_the_log_the_quarantine_and_the_constraints_carry_on(project, stored):
 
     stock.define(select("id int, qty int", (4, -4)), expect("stocked", "qty >= 0", "quarantine"), **config)
     project.dbt("build", sluice_replay=True)
-    assert (stock.rows("id"), stock.held("id")) == ([1, 2], [3, 4])
+    assert (stock.rows(), stock.held("id")) == ([(1, 1), (2, 0)], [3, 4])
     assert stock.held("id, _sluice_invocation_id")[0] == (3, "first")
     assert [{name: row[name] for name in old_events[0]} for row in project.events()[:2]] == old_events
+
+
+def test_a_row_held_in_format_1_replaces_no_stored_row(project):
+    plant(project, FORMATS[0])
+    project.query("insert into @stock values (2, 7)")
+    stock = Model(project, "stock")
+    looser = expect("stocked", "qty > -100", "quarantine")
+    stock.define(select("id int, qty int"), looser, materialized="incremental", unique_key="id")
+
+    run = project.dbt("build", sluice_replay=True)
+    assert (stock.rows(), stock.held("id, qty")) == ([(1, 1), (2, 7), (3, -3)], [(2, 0)])
+    assert "1 held row stays in the quarantine, because" in run.output

@@ -60,7 +60,8 @@ def log_of(events, origin):
 def built(new_unity_project, documented):
     project = new_unity_project()
     for path, text in documented.items():
-        project.write(path, text)
+        if path.startswith("models/"):
+            project.write(path, text)
     orders = select("order_id int, amount int", (101, 250), (102, -50), (103, None), (None, 0))
     project.model("raw_orders", orders, materialized="view")
     project.model("raw_tickets", select("amount int", 100, -10, 50, 0), materialized="view")

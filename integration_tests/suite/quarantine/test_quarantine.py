@@ -101,16 +101,6 @@ async def test_a_reader_keeps_working_across_builds(case):
     assert reader.rows() == [1]
 
 
-@pytest.mark.engines("postgres")
-async def test_it_gets_the_models_grants(case):
-    role = case.project.schema + "_reader"
-    case.project.query(f"create role {role}")
-    case.define(rows((1, -1)), STOCKED, grants={"select": [role]})
-    await case.build()
-    granted = f"select table_name from information_schema.table_privileges where grantee = '{role}' order by 1"
-    assert [row["table_name"] for row in case.project.query(granted)] == [case.name, f"{case.name}__quarantine"]
-
-
 async def test_a_rules_stored_failures_are_whole_rows_from_both_tables(case):
     stored = {"store_failures_as": "table"}
     case.define(

@@ -23,7 +23,7 @@
       {% do sluice._mention_no_replay(node, node.unique_id in ruled) %}
     {% endfor %}
   {% endif %}
-  {% if sluice._native_materializations() %}
+  {% if sluice._native_materializations() and selected and not sluice._dispatch_problems(selected[0]) %}
     {% do sluice._hide_changed_natives() %}
   {% endif %}
   {{ return('') }}

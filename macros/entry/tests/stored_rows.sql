@@ -46,7 +46,7 @@
 {# Says what to do, unless the last write accounts for all that the table has, or the rule has said its own piece. #}
 {% macro _mention_stored_rows(node, verdict, at_the_gate) %}
   {% set rule = verdict.rule %}
-  {% set let_in = 0 if rule.action in ['drop', 'quarantine'] else at_the_gate | sum(attribute='failed') %}
+  {% set let_in = 0 if rule.action in ['drop', 'quarantine'] else at_the_gate | map(attribute='failed') | sum %}
   {% if verdict.failed <= let_in or verdict.get('message') %}
     {{ return(none) }}
   {% endif %}

@@ -1,13 +1,13 @@
 {# The adapter skips a model, and calls no macro that sluice could meet it in, in two cases: under `continue` with a
    change of its own, and with no change on a table that refreshes itself (`schedule: every` or `on_update`). #}
 
-{# At the start of the run. A table that refreshes itself, and whose rules may have changed, is taken out of dbt's cache.
+{# At the start of a run that has the dispatch block. A table that refreshes itself, and whose rules may have changed, is taken out of dbt's cache.
    The adapter then asks for its `create` statement, and `_native_create` puts it back. #}
 {% macro _hide_changed_natives() %}
   {% for id in (selected_resources if sluice._building() else []) if id in graph.nodes %}
     {% set node = graph.nodes[id] %}
     {% set existing = sluice._existing(sluice._node_relation(node)) if sluice._is_native(node) and sluice._left_to_itself(node) else none %}
-    {% if existing and existing.type == node.config.materialized and not sluice._dispatch_problems(node) %}
+    {% if existing and existing.type == node.config.materialized %}
       {% set rule_tables = sluice._tests_of(node) | selectattr('action') | selectattr('parents') | list %}
       {% if rule_tables or sluice._declared_mark(node) != sluice._expectations_of(node).mark %}
         {% do sluice._remember('hidden:' ~ id, existing) %}

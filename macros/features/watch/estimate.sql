@@ -84,7 +84,7 @@
     {% set weekend = points | selectattr('weekday', 'in', days) | list %}
     {% set others = points | rejectattr('weekday', 'in', days) | list %}
     {% do choices.append({
-      'contrast': (weekend | sum(attribute='log') / weekend | length - middle) | abs if weekend and others else -1,
+      'contrast': (weekend | map(attribute='log') | sum / weekend | length - middle) | abs if weekend and others else -1,
       'groups': [weekend, others] if 0 in days else [others, weekend],
     }) %}
   {% endfor %}

@@ -1,0 +1,41 @@
+"""Variants of the stand-in for Unity Catalog. Pass one as `before`."""
+
+import re
+from pathlib import Path
+from unittest.mock import patch
+
+from dbt.context.macros import MacroNamespaceBuilder
+
+from harness.local_spark import connector, unity
+from harness.local_spark.client import Result
+
+GRANTS = "grants.txt"
+
+
+class GrantingSession(unity.UnitySession):
+    """Writes each GRANT to a file, and reports that nothing has been granted."""
+
+    def sql(self, statement):
+        if match := re.search(r"(?i)\bgrant \w+ on .*", statement):
+            with Path(GRANTS).open("a") as record:
+                print(match[0], file=record)
+        if match or re.search(r"(?i)\bshow grants on\b", statement):
+            return Result([(name, "string") for name in ("Principal", "ActionType", "ObjectType")], [])
+        return super().sql(statement)
+
+
+def with_grants():
+    patch.object(connector, "Session", GrantingSession).start()
+
+
+def with_an_older_adapter():
+    """Hides the macro that dbt-databricks 1.12.6 added."""
+    build = MacroNamespaceBuilder.build_namespace
+
+    def build_older(builder, macros_by_package, context):
+        adapters = dict(macros_by_package["dbt_databricks"])
+        adapters.pop("get_set_tag_statements")
+        return build(builder, {**macros_by_package, "dbt_databricks": adapters}, context)
+
+    unity.install()
+    patch.object(MacroNamespaceBuilder, "build_namespace", build_older).start()

@@ -1,0 +1,37 @@
+"""What sluice does because it is in Unity Catalog, or on a certain dbt-databricks."""
+
+import re
+from importlib import import_module
+
+import pytest
+
+from harness.declare import expect, select
+
+pytestmark = pytest.mark.engines("databricks")
+
+ROWS = select("id int, qty int", (1, 1), (2, -1))
+
+
+@pytest.fixture(scope="module")
+def stand_ins():
+    return import_module("suite.lakeflow.stand_ins")  # It needs the adapter, which other lanes lack.
+
+
+def test_a_quarantine_gets_the_models_grants_only_on_request(new_unity_project, stand_ins):
+    project = new_unity_project()
+    for name, meta in {"unasked": {}, "asked": {"quarantine_grants": True}}.items():
+        rule = expect(f"{name}_stocked", "qty > 0", "quarantine")
+        project.model(name, ROWS, rule, grants={"select": ["analysts"]}, meta=meta)
+    run = project.dbt("run", before=stand_ins.with_grants)
+
+    granted = re.findall(r"`(\w+)` to `?analysts", (project.folder / stand_ins.GRANTS).read_text())
+    assert sorted(granted) == ["asked", "asked__quarantine", "unasked"]
+    assert "unasked__quarantine does not get the model's grants" in run.output
+
+
+def test_an_older_adapter_is_named(new_unity_project, stand_ins):
+    project = new_unity_project()
+    project.model("orders", ROWS, expect("stocked", "qty > 0", "drop"))
+    notice = "needs dbt-databricks 1.12.6 or later"
+    assert notice not in project.step("run").run.output
+    assert notice in project.dbt("run", before=stand_ins.with_an_older_adapter).output
