@@ -35,25 +35,27 @@
   {% set strategy = write.strategy %}
   {% set read = [sluice._sql_of(rules | rejectattr('kind', 'equalto', 'row') | list), strategy.reach or ''] + strategy.replaced_by %}
   {% set names = (sluice._columns_in(read | join(' '), stage.columns) | map(attribute='quoted') | list + ['0 as _sluice__any']) | join(', ') %}
+  {% set table_only = sluice._columns_in(read | join(' '), stage.table_columns) | rejectattr('id', 'in', sluice._by_id(stage.columns)) | list %}
   {% set batch = '(select ' ~ names ~ ' from ' ~ judgement.rows ~ ' where _sluice__fate is null and _sluice__held is null)' %}
   {% set existing -%}
 (
-  select {{ names }} from {{ sluice._rows_left(strategy, stage.table, batch) }} as stored
+  select {{ names }}{% for column in table_only %}, {{ column.quoted }}{% endfor %}
+  from {{ sluice._rows_left(strategy, stage.table, batch) }} as stored
   union all
-  select * from {{ batch }} as batch
+  select *{{ ', null' * table_only | length }} from {{ batch }} as batch
 )
   {%- endset %}
   {{ return(dict(source, existing=existing, held=true)) }}
 {% endmacro %}
 
 
-{# A source of `rows`, with sluice's `own` columns from the SQL for each. A column that the table converts is there
+{# A source of `rows`, with sluice's `own` columns from the SQL for each. A column that the table may round is there
    twice if a rule reads it: converted under its own name, and as offered under another. #}
 {% macro _as_stored(write, rules, stage, rows, own) %}
   {% set read = sluice._by_id(sluice._columns_in(sluice._sql_of(rules), stage.columns)) if stage.stored_types else {} %}
   {% set given, selected = [], [] %}
   {% for column in stage.columns %}
-    {% if column.id in read and column.id in stage.stored_types %}
+    {% if column.id in read and sluice._may_round(column.type, stage.stored_types.get(column.id)) %}
       {% do given.append(sluice._stored_value(rules, column, stage.stored_types[column.id]) ~ ' as ' ~ column.quoted) %}
       {% do given.append(column.quoted ~ ' as _sluice__offered_' ~ loop.index) %}
       {% do selected.append('_sluice__offered_' ~ loop.index ~ ' as ' ~ column.quoted) %}
@@ -70,6 +72,12 @@
   {% do selected.append(sluice._stage_label(write) ~ ' as _sluice__write') %}
   {% set query = '(select ' ~ given | join(', ') ~ '\nfrom ' ~ rows ~ ' as ' ~ sluice._name_for_rows(write.node, sluice._sql_of(rules)) ~ ')' %}
   {{ return(dict(sluice._source(query), selected=selected | join(', '), converts=converts)) }}
+{% endmacro %}
+
+
+{% macro _may_round(offered, stored) %}
+  {% set family = sluice._type_family(stored) if stored else none %}
+  {{ return(family in ['number', 'time'] and family == sluice._type_family(offered)) }}
 {% endmacro %}
 
 

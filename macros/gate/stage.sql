@@ -22,33 +22,52 @@
   {% set table_columns, held_columns = staged.others %}
   {% set roles = sluice._column_roles(write.node, staged.columns) %}
   {% do sluice._refuse(roles.problems) %}
-  {% set new_columns = roles.columns | rejectattr('id', 'in', sluice._by_id(table_columns)) | list %}
+  {% set found = sluice._table_as_written(write, table, table_columns, staged) %}
   {{ return(dict(
     staged,
     query=query,
     columns=roles.columns,
-    table=sluice._with_null_columns(table, new_columns, staged.rows) if table else none,
-    table_columns=table_columns,
-    stored_types=sluice._stored_types(write, roles.columns, table_columns),
+    table=found.rows,
+    table_columns=found.columns,
+    stored_types=sluice._stored_types(write, roles.columns, found.columns),
     quarantine=sluice._checked_quarantine(write, rules, quarantine, held_columns)
   )) }}
 {% endmacro %}
 
 
-{# The types to which the write will convert numbers and times, by the id of the column. That may round them. A table
-   that follows the model's types converts nothing. #}
-{% macro _stored_types(write, columns, table_columns) %}
+{# The `rows` and the `columns` of the table, which may be none, as dbt will have changed it before it writes. #}
+{% macro _table_as_written(write, table, table_columns, staged) %}
   {% set follows = write.node.config.get('on_schema_change') == 'sync_all_columns' %}
+  {% set offered, columns, values = sluice._by_id(staged.columns), [], [] %}
+  {% for column in table_columns %}
+    {% set type = offered[column.id].type if follows and column.id in offered else column.type %}
+    {% set retyped = sluice._converts(column.type, type) %}
+    {% do columns.append(dict(column, type=type) if retyped else column) %}
+    {% do values.append('cast(' ~ column.quoted ~ ' as ' ~ type ~ ') as ' ~ column.quoted if retyped else column.quoted) %}
+  {% endfor %}
+  {% set rows = table if columns == table_columns else '(select ' ~ values | join(', ') ~ ' from ' ~ table ~ ')' %}
+  {% set added = staged.columns | rejectattr('id', 'in', sluice._by_id(table_columns)) | list %}
+  {{ return({'rows': sluice._with_null_columns(rows, added, staged.rows) if table else none, 'columns': columns}) }}
+{% endmacro %}
+
+
+{# The types to which the write will convert the model's values, by the id of the column. dbt widens a text column that
+   is too short, unless a contract fixes it. #}
+{% macro _stored_types(write, columns, table_columns) %}
   {% set stored, declared = sluice._by_id(table_columns), sluice._contract_types(write.node) %}
   {% set types = {} %}
   {% for column in columns %}
-    {% set type = stored[column.id].type if column.id in stored and not follows else declared.get(column.name | lower) %}
-    {% if type and type | lower != column.type | lower %}
-      {% set family = sluice._type_family(type) %}
-      {% if family in ['number', 'time'] and family == sluice._type_family(column.type) %}
-        {% do types.update({column.id: type}) %}
-      {% endif %}
+    {% set type = stored[column.id].type if column.id in stored else declared.get(column.name | lower, column.type) %}
+    {% if sluice._converts(column.type, type) and (declared or not sluice._type_family(type) == sluice._type_family(column.type) == 'text') %}
+      {% do types.update({column.id: type}) %}
     {% endif %}
   {% endfor %}
   {{ return(types) }}
+{% endmacro %}
+
+
+{# Whether two types differ, and are both numbers, times or text. #}
+{% macro _converts(old, new) %}
+  {% set plain = ['number', 'time', 'text'] %}
+  {{ return(old | lower != new | lower and sluice._type_family(old) in plain and sluice._type_family(new) in plain) }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# The statement that logs a write, in a list that is empty for a run that is not logged: one `write` row, and one
+{# The statements that log a write, which are none in a run that is not logged: one `write` row, and one
    `rule` row for each rule that has a verdict. #}
 {% macro _log_write_sql(write, outcome, counts, verdicts) %}
   {% if sluice._trial_run() %}
@@ -23,7 +23,7 @@
       test_id=rule.test.id, test_failures=verdict.test_failures, message=verdict.get('message')
     )) %}
   {% endfor %}
-  {{ return([sluice._append_events_sql(events)]) }}
+  {{ return(sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(events))) }}
 {% endmacro %}
 
 

@@ -72,7 +72,7 @@
       ~ 'Use `warn` or `fail`, or withhold rows in a model upstream.') %}
   {% endif %}
   {% for key in strategy.key if key.strip('"`') | lower in excluded | map('string') | map('trim') | map('lower') | list %}
-    {% do problems.append('`quarantine_exclude` has the unique_key ' ~ key ~ ', without which a held row can never leave. Remove it there.') %}
+    {% do problems.append('`quarantine_exclude` has the unique_key ' ~ key.strip('"`') ~ ', without which a held row can never leave. Remove it there.') %}
   {% endfor %}
   {% if 'quarantine' in actions and sluice._switch('sluice_replay') and sluice._no_replay_because(node, strategy) %}
     {% do problems.append(sluice._no_replay_because(node, strategy)) %}

@@ -101,11 +101,19 @@
     keeps=(meaning.action or test.action) == 'quarantine'
   ) %}
   {% if scope and rule.kind == 'row' %}
-    {% do rule.update({'violation': 'case when ' ~ scope ~ ' then ' ~ rule.violation ~ ' else false end', 'filter': none}) %}
+    {% do rule.update({'violation': sluice._within_scope(rule.violation, scope), 'filter': none}) %}
   {% endif %}
   {% set sense = rule.violation if rule.kind == 'row' else [test.type, rule.arguments | dictsort, scope, rule.keep_first_by] | join('|') %}
   {% do rule.update({'hash': local_md5(sense ~ (test.fail_calc or ''))[:8]}) %}
   {{ return(rule) }}
+{% endmacro %}
+
+
+{# An ordinary test never sees the rows outside its `where`, so a window must not see them either. #}
+{% macro _within_scope(violation, scope) %}
+  {% set windowed = sluice._beyond_the_row(violation) == 'a window' %}
+  {% set inner = sluice._partitioned_by(violation, 'coalesce((' ~ scope ~ '), false)') if windowed else violation %}
+  {{ return('case when ' ~ scope ~ ' then ' ~ inner ~ ' else false end') }}
 {% endmacro %}
 
 

@@ -38,9 +38,14 @@
 {% endmacro %}
 
 
+{# dbt puts an alias before each column of the key, so a key may have a name that needs quotes when it stands alone. #}
 {% macro _key_terms(config) %}
   {% set on_columns = config.get('merge_on_using_columns') if config.get('incremental_strategy') == 'merge' else none %}
-  {{ return(sluice._split_terms(sluice._as_list(on_columns or config.get('unique_key')) | join(','))) }}
+  {% set terms = [] %}
+  {% for term in sluice._split_terms(sluice._as_list(on_columns or config.get('unique_key')) | join(',')) %}
+    {% do terms.append(sluice._as_column(term)) %}
+  {% endfor %}
+  {{ return(terms) }}
 {% endmacro %}
 
 

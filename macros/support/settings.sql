@@ -68,3 +68,16 @@
 {% macro _now() %}
   {{ return(modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f')) }}
 {% endmacro %}
+
+
+{# The SQL of a model's `pre` or `post` hooks, but for those that only call one of sluice's macros. #}
+{% macro _other_hooks(node, when) %}
+  {% set others = [] %}
+  {% for hook in node.config.get(when ~ '-hook') or node.config.get(when ~ '_hook') or [] %}
+    {% set sql = hook if hook is string else hook.sql %}
+    {% if sql.count('{{') > 1 or not modules.re.match('^\\s*\\{\\{\\s*sluice\\.\\w+\\([^;]*\\)\\s*\\}\\}\\s*$', sql) %}
+      {% do others.append(sql) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(others) }}
+{% endmacro %}

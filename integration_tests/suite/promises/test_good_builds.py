@@ -203,3 +203,57 @@ async def test_an_overwrite_of_the_whole_table_frees_every_key(case):
     if twin.rows() != [(1, 2)]:
         pytest.skip("this runtime replaces only the clusters that the batch has")
     assert (case.rows(), case.held("id"), run.verdict("once")) == ([(1, 2)], [], ("pass", 0))
+
+
+@WITH_TRANSACTIONS
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"indexes": [{"columns": ["code"], "unique": True}]},
+        {"indexes": [{"columns": ["(cast(code as int))"]}]},
+        {"post_hook": "alter table {{ this }} add primary key (code)"},
+    ],
+    ids=["unique_index", "expression_index", "primary_key"],
+)
+async def test_an_index_or_a_post_hook_never_meets_a_withheld_row(case, config):
+    case.define(select("code text, amt int", ("n/a", -5), ("8", -6), ("8", 5)), STRICT, **config)
+    await case.build()
+    assert case.rows() == [("8", 5)]
+
+
+@WITH_TRANSACTIONS
+async def test_a_predicate_may_read_a_column_that_only_the_table_has(case):
+    predicates = ["DBT_INTERNAL_DEST.locked is not true"]
+    config = {**MERGE, "on_schema_change": "append_new_columns", "incremental_predicates": predicates}
+    case.define(amounts((1, -5), (2, -6)), STRICT, ONCE, **config)
+    await case.build()
+    case.project.query(f"alter table @{case.name} add column locked boolean")
+
+    case.define(amounts((1, 5)), LOOSE, ONCE, **config)
+    await case.build(sluice_replay=True)
+    assert case.rows("id, amt") == [(1, 5), (2, -6)]
+
+
+@WITH_TRANSACTIONS
+async def test_a_unique_column_may_change_its_type(case):
+    rule = check("unique", "once", "quarantine", column_name="code")
+    case.define(select("id int, code int", (1, 1)), rule, **MERGE, on_schema_change="sync_all_columns")
+    await case.build()
+
+    case.offer(select("id int, code text", (2, "A-2"), (3, "1")))
+    await case.build()
+    assert (case.rows("id"), case.held("id")) == ([1, 2], [3])
+
+
+@DUCKDB
+def test_a_model_may_be_in_an_attached_database(project):
+    write_profile(project, test={"attach": [{"path": str(project.folder / "other.duckdb"), "alias": "other"}]})
+    for name, config in {"rebuilt": {}, "merged": MERGE}.items():
+        project.model(name, amounts((1, 5), (2, -5)), STRICT, database="other", **config)
+    project.model("blocked", amounts((1, -5)), expect("blocking", "amt > 0", "fail"), database="other")
+    project.model("copied", "select * from {{ ref('rebuilt') }} union all select * from {{ ref('merged') }}")
+    for _ in range(2):
+        project.dbt("build", failed={"blocked": "error"})
+    assert project.column("copied", "id") == [1, 1]
+    outcomes = {name: [event["outcome"] for event in project.events(name, "write")] for name in ("merged", "blocked")}
+    assert outcomes == {"merged": ["written"] * 2, "blocked": ["blocked"] * 2}

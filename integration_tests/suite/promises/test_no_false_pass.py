@@ -155,3 +155,26 @@ def test_targets_that_share_a_log_keep_their_own_verdicts(project):
     assert project.dbt("build", "--target", "development").verdict("positive") == ("pass", 0)
 
     assert project.dbt("test").verdict("positive") == ("warn", 1)
+
+
+@pytest.mark.parametrize("window", ["", "partition by shop", "order by id"])
+async def test_a_window_sees_only_the_rows_within_the_where(case, window):
+    condition = f"sum(amt) over ({window}) <= 10 or 'over (' = ''"
+    rows = select("id int, shop int, amt int", (1, 1, -9), (2, 1, 8), (3, 1, 8))
+    tests = [
+        expect(name, condition, action, where="amt > 0", severity="warn")
+        for name, action in (("rule", "warn"), ("ordinary", None))
+    ]
+    case.define(rows, *tests)
+    run = await case.build()
+    assert run.verdict("rule") == run.verdict("ordinary") == ("warn", 1 if "order" in window else 2)
+
+
+@pytest.mark.engines("postgres")
+async def test_a_session_setting_of_the_models_does_not_decide_the_test(case):
+    condition = "cast(ts as date) = date '2024-01-01'"
+    tests = [expect("rule", condition, "quarantine"), expect("ordinary", condition, severity="warn")]
+    rows = "select cast('2024-01-02 01:00:00+00' as timestamptz) as ts"
+    case.define(rows, *tests, pre_hook="set local time zone 'America/New_York'")
+    run = await case.build()
+    assert run.verdict("rule") == run.verdict("ordinary") == ("warn", 1)

@@ -1,6 +1,6 @@
 """No held row is lost or altered, and a replay removes and overwrites nothing."""
 
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
@@ -161,3 +161,102 @@ async def test_a_correction_is_written_though_the_batch_offers_the_bad_row_again
     await case.build(sluice_replay=True)
     assert case.rows() == [(1, 5)]
     assert 5 not in case.held("amt")
+
+
+async def test_rows_that_share_a_key_stay_together_when_one_cannot_be_written(case):
+    config = {**DELETE_INSERT, "unique_key": "day"}
+    case.define(select("day int, amt decimal(8,3)", (1, -5.125), (1, -6), (2, -7)), STRICT, **config)
+    await case.build()
+
+    run = await replay(case, "day int, amt decimal(8,2)", **config)
+    assert (case.rows("day"), case.held("day")) == ([2], [1, 1])
+    assert f"2 held rows stay {STAYS}" in run.said
+
+
+async def test_a_row_that_an_ungated_rebuild_stored_is_not_doubled(case):
+    rows = amounts((1, -5), (2, 5))
+    case.define(rows, STRICT, **APPEND)
+    await case.build()
+    case.define(rows, **APPEND, full_refresh=True)
+    await case.build()
+
+    run = await replay(case, **APPEND)
+    assert case.rows("id") == [1, 2]
+    assert STAYS in run.said
+
+
+@pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.parametrize(
+    ("old", "new", "value"),
+    [("int", "float8", 3), ("decimal(8,2)", "float8", 1.5), ("date", "timestamp", date(2024, 1, 1))],
+)
+async def test_a_row_that_is_offered_again_in_a_wider_type_is_held_once(case, old, new, value):
+    for kind in (old, new):
+        rows = select(f"id int, x {kind}, amt int", (1, value, -5))
+        case.define(rows, STRICT, **APPEND, on_schema_change="sync_all_columns")
+        await case.build()
+    assert case.held("id") == [1]
+
+
+@pytest.mark.engines("duckdb")  # Only here does a write turn text into a number.
+async def test_text_that_the_table_would_round_or_refuse_stays_held(case):
+    case.define(select("code int, amt int", (1, 1)), STRICT, **APPEND)
+    await case.build()
+    case.offer(select("code text, amt int", ("1.5", -5), ("n/a", -5), ("8", -5)))
+    await case.build()
+
+    await replay(case, "code text, amt int", **APPEND)
+    assert (case.rows("code"), case.held("code")) == ([1, 8], ["1.5", "n/a"])
+
+
+@pytest.mark.engines("duckdb", "postgres")
+async def test_a_row_that_was_held_without_a_column_is_not_written_without_it(case):
+    columns = "id int, email text, amt int"
+    case.define(select(columns, (1, "a@example.com", -5)), STRICT, **MERGE, meta={"quarantine_exclude": ["email"]})
+    await case.build()
+
+    run = await replay(case, columns, **MERGE)
+    assert (case.rows(), case.held("id")) == ([], [1])
+    assert STAYS in run.said
+
+
+@pytest.mark.engines("duckdb", "postgres")
+async def test_a_stored_row_with_no_event_time_is_not_taken_for_older(case):
+    columns, config = "id int, ts timestamp, amt int", {**MERGE, "event_time": "ts"}
+    case.define(select(columns, (1, datetime(2024, 1, 1), -5)), STRICT, **config)
+    await case.build()
+    case.project.query(f"insert into @{case.name} values (1, null, 77)")
+
+    await replay(case, columns, **config)
+    assert (case.rows("amt"), case.held("amt")) == ([77], [-5])
+
+
+@pytest.mark.engines("duckdb", "postgres")
+async def test_a_correction_is_not_overwritten_by_the_row_that_it_corrected(case):
+    case.define(amounts((1, -5)), STRICT, **MERGE)
+    await case.build()
+    case.project.query(f"update @{case.name}__quarantine set amt = 5")
+    await case.build(sluice_replay=True)
+
+    await replay(case, **MERGE)
+    assert case.rows() == [(1, 5)]
+
+
+@pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.parametrize("key", ["user", "group"])
+async def test_a_key_with_the_name_of_a_keyword_means_the_column(case, key):
+    for rows in ([(1, -5), (2, -6)], [(2, 7)]):
+        case.define(select(f'"{key}" int, amt int', *rows), STRICT, **{**MERGE, "unique_key": key})
+        await case.build()
+    assert (case.rows("amt"), case.held("amt")) == ([7], [-5])
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_no_row_is_overwritten_where_dbts_flag_makes_null_keys_match(project):
+    project.configure(flags={"enable_truthy_nulls_equals_macro": True})
+    models = {"merged": MERGE, "listed": {**MERGE, "unique_key": ["id"]}, "deleted": DELETE_INSERT}
+    for rows, rule in [([(None, -5)], STRICT), ([(None, 77)], STRICT), ([], LOOSE)]:
+        for name, config in models.items():
+            project.model(name, amounts(*rows), rule, **config)
+        project.dbt("run", sluice_replay=not rows)
+    assert [name for name in models if 77 not in project.column(name, "amt")] == []

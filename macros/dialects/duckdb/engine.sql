@@ -6,6 +6,7 @@
   {{ return({
     'supported': true,
     'transactions': sessions and not adapter.config.credentials.disable_transactions,
+    'one_database_at_a_time': true,
     'sessions': sessions,
     'scripts': sessions,
     'row_id': 'rowid',

@@ -100,6 +100,18 @@
 {% endmacro %}
 
 
+{# `sql`, which has no comments, with `term` first in the partition of each of its windows. #}
+{% macro _partitioned_by(sql, term) %}
+  {% set parts = [] %}
+  {% for part in modules.re.split('(' ~ sluice._quoted_text_pattern() ~ ')', sql) %}
+    {% set code = modules.re.sub('(?i)\\bover\\s*\\((?!\\s*partition\\s)', 'over (<first> ', part) %}
+    {% set code = modules.re.sub('(?i)\\bover\\s*\\(\\s*partition\\s+by\\b', 'over (<first>,', code) %}
+    {% do parts.append(code | replace('<first>', 'partition by ' ~ term) if loop.index is odd else part) %}
+  {% endfor %}
+  {{ return(parts | join) }}
+{% endmacro %}
+
+
 {# Whether `text` is fit to stand between quotes as it is. #}
 {% macro _fits_in_quotes(text) %}
   {{ return(sluice._sql_pieces("'" ~ text ~ "'") | length == 1) }}

@@ -83,7 +83,7 @@
   {% if sluice._traits().transactions %}
     {{ return({}) }}
   {% endif %}
-  {% set purposes = ['passing', 'fresh', 'held', 'offered', 'stage'] %}
+  {% set purposes = ['passing', 'changes', 'fresh', 'held', 'offered', 'stage'] %}
   {% if write.batch_id %}
     {% set names = adapter.dispatch('stage_names', 'sluice')(sluice._stage_in_schema(write, 'stage').without_identifier()) %}
     {% do purposes.extend(modules.re.findall('(?m)__sluice_([a-z]+_[0-9t]+)_[0-9a-f]{6}$', names | join('\n'))) %}

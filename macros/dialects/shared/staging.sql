@@ -18,9 +18,7 @@
   {% set traits = sluice._traits() %}
   {% set by_row_id = traits.transactions and traits.row_id and not add_to %}
   {% set order = sluice._keeping_order(query) if not by_row_id else {'query': query, 'carried': [], 'order_by': ''} %}
-  {# A contract's constraints would refuse the rows before the gate saw them. A table with a layout is left to dbt. #}
-  {% set plain = not write.node.config.contract.enforced and not call.keywords.values() | select | list %}
-  {% set in_place = by_row_id and call.makes_table and (call.temporary or plain) %}
+  {% set in_place = by_row_id and call.makes_table and (call.temporary or sluice._is_plain_table(write.node, call)) %}
 
   {% if in_place %}
     {% set rows = call.relation.incorporate(type='table') %}
@@ -46,7 +44,15 @@
 {% endmacro %}
 
 
-{# The same for a view, which stores nothing. #}
+{# A contract's constraints would refuse the rows before the gate saw them. An index, or a post-hook's DDL, would meet
+   rows whose delete is not committed. A table with a layout is left to dbt. #}
+{% macro _is_plain_table(node, call) %}
+  {% set has_layout = call.keywords.values() | select | list %}
+  {{ return(not (node.config.contract.enforced or node.config.get('indexes') or sluice._other_hooks(node, 'post') or has_layout)) }}
+{% endmacro %}
+
+
+{# `_stage_rows` for a view, which stores nothing. #}
 {% macro _stage_view(query, others, reorders) %}
   {% if sluice._sql_header() and sluice._traits().sessions %}
     {% do sluice._run(sluice._sql_header()) %}

@@ -25,5 +25,5 @@
 
 {# dbt's own merge compares a lone key with this macro, which a behaviour flag changes. #}
 {% macro _nulls_equal_in_dbt() %}
-  {{ return(dbt.equals is defined and 'null' in dbt.equals('a', 'b') | lower) }}
+  {{ return(dbt.equals is defined and modules.re.sub('[\\s()]', '', dbt.equals('a', 'b')) != 'a=b') }}
 {% endmacro %}

@@ -49,13 +49,21 @@
 {% endmacro %}
 
 
-{# One statement that takes rows out of a table and puts others in, since engines have no common way to name one of
-   two equal rows. `changes` is a query with the table's `columns`, and:
+{# Takes rows out of a table and puts others in, in one statement, since engines have no common way to name one of
+   two equal rows. `changes` is a query that reads the same table. It has the table's `columns`, and:
      _sluice__mark     the fingerprint of all the columns of rows to take out
      _sluice__bucket   the value of the SQL `bucket` for those rows, which is a quicker way to find them
      _sluice__stays    whether this row is to be put in #}
-{% macro _swap_rows_sql(relation, columns, bucket, changes) %}
-  {{ return(adapter.dispatch('exchange_rows_sql', 'sluice')(relation, columns, bucket, changes)) }}
+{% macro _swap_rows(write, relation, columns, bucket, changes) %}
+  {% set exchange_sql = adapter.dispatch('exchange_rows_sql', 'sluice') %}
+  {% if sluice._traits().transactions %}
+    {{ return(sluice._run(exchange_sql(relation, columns, bucket, changes))) }}
+  {% endif %}
+  {# Delta's merge cannot read its own table in a subquery. One that changes nothing still makes other batches conflict. #}
+  {% set stage = sluice._new_stage(write, 'changes') %}
+  {% if sluice._fetch_after(sluice._create_stage_sql(stage, changes), 'select 1 as found from ' ~ stage ~ ' limit 1') %}
+    {% do sluice._run(exchange_sql(relation, columns, bucket, 'select * from ' ~ stage)) %}
+  {% endif %}
 {% endmacro %}
 
 {% macro default__exchange_rows_sql(relation, columns, bucket, changes) -%}

@@ -31,6 +31,15 @@
 {% endmacro %}
 
 
+{# A bare name in quotes, so that `user` or `group` means the column. Any other SQL stays as it is. #}
+{% macro _as_column(term) %}
+  {% if not modules.re.match('^[A-Za-z_]\\w*$', term) %}
+    {{ return(term) }}
+  {% endif %}
+  {{ return(sluice._quoted(term | lower if sluice._traits().case_sensitive else term)) }}
+{% endmacro %}
+
+
 {% macro _timestamp(utc_text) %}
   {{ return("cast('" ~ utc_text ~ "+00:00' as timestamp)") }}
 {% endmacro %}

@@ -21,6 +21,7 @@
 
 {# supported               whether sluice has a dialect for the adapter
    transactions            whether dbt's write and sluice's statements commit together
+   one_database_at_a_time  whether a transaction can write to one database only
    sessions                whether temporary objects last from one statement to the next
    scripts                 whether one call may hold several statements
    describes_queries       whether `describe_each` takes a query, and not only a table
@@ -42,6 +43,7 @@
   {{ return({
     'supported': false,
     'transactions': false,
+    'one_database_at_a_time': false,
     'sessions': true,
     'scripts': false,
     'describes_queries': false,

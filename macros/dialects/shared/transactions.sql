@@ -37,6 +37,15 @@
 {% endmacro %}
 
 
+{# The statements that run `sql`, which writes to `relation`, during the write of a model. If its transaction cannot take
+   in that relation, the model's write is committed first. #}
+{% macro _beside_the_write_sql(write, relation, sql) %}
+  {% set traits = sluice._traits() %}
+  {% set apart = traits.transactions and traits.one_database_at_a_time and relation.database | lower != write.relation.database | lower %}
+  {{ return(['commit', 'begin', sql, 'commit', 'begin'] if apart else [sql]) }}
+{% endmacro %}
+
+
 {# Whether the transaction holds nothing but sluice's own work: no pre-hook's, and no change to the model's table. #}
 {% macro _alone_in_transaction(call) %}
   {{ return(call.relation.identifier != this.identifier and not pre_hooks | selectattr('transaction') | list) }}

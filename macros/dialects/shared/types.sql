@@ -14,13 +14,16 @@
 {% endmacro %}
 
 
-{# A type that loses no value of either: the narrowest exact number that holds both, or else text. #}
+{# A type that loses no value of either: one of the two, the narrowest exact number that holds both, or else text. #}
 {% macro _type_for_both(old, new) %}
   {% if old == new or sluice._type_family(new) == 'null' %}
     {{ return(old) }}
   {% elif sluice._type_family(old) == 'null' %}
     {{ return(new) }}
   {% endif %}
+  {% for narrow, wide in [(old, new), (new, old)] if sluice._holds_every(wide, narrow) %}
+    {{ return(wide) }}
+  {% endfor %}
   {% set old_digits, new_digits = sluice._digits(old), sluice._digits(new) %}
   {% if old_digits and new_digits %}
     {% set whole = [old_digits[0], new_digits[0]] | max %}
@@ -38,6 +41,15 @@
 
 {% macro default__wider_type(old, new) %}
   {{ return(dbt.type_string()) }}
+{% endmacro %}
+
+
+{# A timestamp holds every date, and a double every number of 15 digits. #}
+{% macro _holds_every(wide, narrow) %}
+  {% if wide | lower in ['double', 'double precision'] %}
+    {{ return(sluice._digits(narrow) and sluice._digits(narrow) | sum <= 15) }}
+  {% endif %}
+  {{ return(narrow | lower == 'date' and wide | lower in ['timestamp', 'timestamp without time zone', 'timestamp_ntz']) }}
 {% endmacro %}
 
 

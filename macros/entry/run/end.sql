@@ -32,7 +32,7 @@
       {% endif %}
     {% elif not tickets %}
       {% do sluice._drop_spared_table(node) %}
-    {% elif unsettled and not sluice._is_native(node) %}
+    {% elif unsettled %}
       {% do sluice._keep_spared_table(node) %}
       {% do sluice._settle_failure(node, unsettled, result.message or '') %}
     {% endif %}

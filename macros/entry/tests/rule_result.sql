@@ -18,11 +18,12 @@
 
 {# The one list of cases in which the gate's verdicts are known to hold for the table:
      - this run built the table whole, and not batch by batch, so it has the judged rows that passed and no others;
-     - no contract converted them, and no post-hook but sluice's own can have changed them;
+     - no contract converted them, and no hook or header has changed them or the session that judged them;
      - whether a row breaks the rule depends on nothing that may have changed since, such as another table;
      - no threshold let a bad row pass, since it could count differently among the rows that are left. #}
 {% macro _vouches_for_the_table(node, written) %}
-  {% if not written or node.config.contract.enforced or sluice._has_other_post_hooks(node) %}
+  {% set runs_other_sql = sluice._other_hooks(node, 'pre') or sluice._other_hooks(node, 'post') or node.config.get('sql_header') %}
+  {% if not written or node.config.contract.enforced or runs_other_sql %}
     {{ return(false) }}
   {% endif %}
   {% for verdict in written %}
@@ -35,17 +36,6 @@
     {% endif %}
   {% endfor %}
   {{ return(true) }}
-{% endmacro %}
-
-
-{% macro _has_other_post_hooks(node) %}
-  {% for hook in node.config.get('post-hook') or node.config.get('post_hook') or [] %}
-    {% set sql = hook if hook is string else hook.sql %}
-    {% if not modules.re.match('^\\s*\\{\\{\\s*sluice\\.apply_constraints\\([^;]*\\)\\s*\\}\\}\\s*$', sql) or sql.count('{{') > 1 %}
-      {{ return(true) }}
-    {% endif %}
-  {% endfor %}
-  {{ return(false) }}
 {% endmacro %}
 
 

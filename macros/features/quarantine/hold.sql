@@ -71,7 +71,7 @@
   {% set rows = 'select ' ~ (sluice._in_shape(shape, 'offered_as') + own) | join(', ')
     ~ '\nfrom (\n' ~ sluice._withheld_rows_sql(write, stage, judgement) ~ '\n) as withheld' %}
   {% if judgement.counts.related %}
-    {% set new = sluice._rows_beyond(rows, quarantine.relation, sluice._matching(write.strategy, stage.columns, shape)) %}
+    {% set new = sluice._rows_beyond(rows, quarantine.relation, sluice._matching(write.strategy, stage, shape)) %}
     {% do sluice._append_rows(write, quarantine.relation, names, 'select ' ~ names ~ ' from (\n' ~ new ~ '\n) as new_rows') %}
   {% else %}
     {% do sluice._run('insert into ' ~ quarantine.relation ~ ' (' ~ names ~ ')\n' ~ rows) %}
@@ -89,7 +89,7 @@
   {% set filter = 'true' %}
   {% if write.mode == 'incremental' and sluice._is_in_shape(stage.columns, quarantine.columns) %}
     {% set shape = sluice._shape(stage.columns, quarantine.columns) %}
-    {% set bucket = sluice._matching(write.strategy, stage.columns, shape).bucket %}
+    {% set bucket = sluice._matching(write.strategy, stage, shape).bucket %}
     {% set in_shape = '(select ' ~ sluice._in_shape(shape, 'offered_as') | join(', ') ~ ' from ' ~ offered ~ ' as offered)' %}
     {% set filter = bucket ~ ' in (select ' ~ bucket ~ ' from ' ~ in_shape ~ ' as offered)' if shape else 'true' %}
   {% endif %}

@@ -37,7 +37,7 @@
     {{ return(none) }}
   {% endif %}
 
-  {% set dead = dict(write, batch_id=none, **fromjson(labels[0].label)) %}
+  {% set dead = dict(write, **fromjson(labels[0].label)) %}
   {% set own = [] %}
   {% for column in staged if not column.id.startswith('_sluice__') %}
     {% do own.append(column) %}

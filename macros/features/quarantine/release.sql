@@ -19,21 +19,32 @@
   {% set held, stored = sluice._describe([relation, write.relation]) %}
   {% set stage = {'columns': columns, 'table': write.relation, 'table_columns': stored} %}
   {% set shape = sluice._shape(columns, held) | rejectattr('held_as', 'none') | list %}
-  {% set matching = sluice._matching(write.strategy, columns, shape) %}
+  {% set matching = sluice._matching(write.strategy, stage, shape) %}
   {# A replayed value may be spelt differently in the quarantine, such as 08 for 8, so a replay reads every held row. #}
   {% set matching = dict(matching, bucket="''") if write.replay else matching %}
   {% set changes = sluice._held_changes_sql(relation, held, matching, renew, {
     'written': sluice._seen_rows_sql(write, stage, judgement, shape, matching, relation),
     'withheld': sluice._withheld_again_sql(write, stage, judgement, shape, matching),
+    'concerned': 'true' if write.replay else sluice._shares_a_bucket_sql(judgement, shape, matching),
   }) %}
-  {# Changing nothing would still make concurrent batches conflict. #}
-  {% if not write.batch_id or sluice._fetch('select 1 as found from (\n' ~ changes ~ '\n) as changes limit 1') %}
-    {% do sluice._run(sluice._swap_rows_sql(relation, held, matching.bucket, changes)) %}
-  {% endif %}
+  {% do sluice._swap_rows(write, relation, held, matching.bucket, changes) %}
 {% endmacro %}
 
 
-{# The `print`, `key` and `bucket` of each passing row that the table now has, with the values that it stores for them. #}
+{# Whether a held row has the bucket of one of the write's rows. #}
+{% macro _shares_a_bucket_sql(judgement, shape, matching) -%}
+{%- set in_shape = sluice._in_shape(shape, 'offered_as') | join(', ') -%}
+{{ matching.bucket }} in (
+      select {{ matching.bucket }} from (
+        select {{ in_shape }} from ({{ judgement.passing }}) as passing
+        union all
+        select {{ in_shape }} from {{ judgement.rows }} as judged where _sluice__fate is not null
+      ) as offered
+    )
+{%- endmacro %}
+
+
+{# The `print` and `key` of each passing row that the table now has, with the values that it stores for them. #}
 {% macro _seen_rows_sql(write, stage, judgement, shape, matching, quarantine) %}
   {% set compared = sluice._written_columns(write.strategy, stage.columns, stage.table_columns) %}
   {% set as_stored = [] %}
@@ -50,9 +61,11 @@ with related as (
       coalesce({{ sluice._plain_value(as_stored) }}, '') as _sluice__near
     from ({{ judgement.passing }}) as passing
   ) as passing
+  {%- if not write.replay %}
   where {{ matching.bucket }} in (select {{ matching.bucket }} from {{ quarantine }})
+  {%- endif %}
 )
-select coalesce(_sluice__held, {{ matching.print }}) as _sluice__print, {{ matching.key }} as _sluice__key, {{ matching.bucket }} as _sluice__bucket
+select coalesce(_sluice__held, {{ matching.print }}) as _sluice__print, {{ matching.key }} as _sluice__key
 from related
 where _sluice__stored in (
   select {{ sluice._fingerprint(compared) }}
@@ -81,10 +94,10 @@ where _sluice__stored in (
 {% endmacro %}
 
 
-{# The `print` and `bucket` of each row that this write withheld, with what the quarantine should now say of it. A
+{# The `print` of each row that this write withheld, with what the quarantine should now say of it. A
    replayed row gets new reasons only. #}
 {% macro _withheld_again_sql(write, stage, judgement, shape, matching) -%}
-select {{ matching.print }} as _sluice__print, {{ matching.bucket }} as _sluice__bucket,
+select {{ matching.print }} as _sluice__print,
   _sluice_rules as _sluice__rules, _sluice_offered_at as _sluice__offered_at, _sluice_replaces as _sluice__replaces
 from (
   select {{ (sluice._in_shape(shape, 'offered_as') + sluice._own_column_names()) | join(', ') }}
@@ -93,13 +106,13 @@ from (
   ) as withheld
 ) as withheld
 union all
-select _sluice__held, '', _sluice__broken, null, null
+select _sluice__held, _sluice__broken, null, null
 from {{ judgement.rows }} as judged
 where _sluice__held is not null and _sluice__fate is not null
 {%- endmacro %}
 
 
-{# The changes for `_swap_rows_sql`. Of the held copies of a row, as many stay as were withheld again. Of the others, as
+{# The changes for `_swap_rows`. Of the held copies of a row, as many stay as were withheld again. Of the others, as
    many leave as were written, or all if a newer version was. #}
 {% macro _held_changes_sql(quarantine, held, matching, renew, rows) -%}
 {%- set renewed = {
@@ -121,7 +134,7 @@ related as (
     select *, {{ matching.print }} as _sluice__print, {{ matching.bucket }} as _sluice__bucket,
       case when {{ matching.reach }} then {{ matching.key }} end as _sluice__key
     from {{ quarantine }}
-    where {{ matching.bucket }} in (select _sluice__bucket from written union select _sluice__bucket from withheld)
+    where {{ rows.concerned }}
   ) as held
 ),
 decided as (
@@ -144,8 +157,9 @@ decided as (
 select
   {%- for column in held %} {{ renewed[column.id] ~ ' as ' if column.id in renewed }}{{ column.quoted }},{% endfor %}
   _sluice__mark, _sluice__bucket, _sluice__stays
-from decided
-where _sluice__mark in (
-  select _sluice__mark from decided where not _sluice__stays{{ ' or _sluice__again' if renew }}
-)
+from (
+  select *, count(case when not _sluice__stays{{ ' or _sluice__again' if renew }} then 1 end) over (partition by _sluice__mark) as _sluice__changed
+  from decided
+) as decided
+where _sluice__changed > 0
 {%- endmacro %}

@@ -7,10 +7,13 @@
   {% set shape = sluice._shape(stage.columns, stage.quarantine.columns) %}
   {% set held = sluice._reshaped_sql(stage.quarantine, stage.columns, judgement.rows) %}
   {% set batch = '(select ' ~ sluice._in_shape(shape, 'offered_as') | join(', ') ~ ' from ' ~ judgement.rows ~ ' as judged)' %}
-  {% set not_in_batch = sluice._rows_beyond(held, batch, sluice._matching(write.strategy, stage.columns, shape)) %}
+  {% set not_in_batch = sluice._rows_beyond(held, batch, sluice._matching(write.strategy, stage, shape)) %}
   {% set rows = sluice._converted_sql(write, stage, shape, not_in_batch) %}
   {% if write.strategy.replaced_by %}
     {% set rows = sluice._against_other_versions(write, rules, stage, judgement, rows) %}
+  {% endif %}
+  {% if not (write.strategy.replaced_by and write.strategy.null_keys_match and write.strategy.reach == 'true') %}
+    {% set rows = sluice._against_equal_rows(write, stage, rows) %}
   {% endif %}
   {% set table = sluice._new_stage(write, 'held') %}
   {% do sluice._run_all(sluice._try_cast_setup() + sluice._create_stage_sql(table, rows)) %}
@@ -22,6 +25,8 @@
   {{ return({
     'type': "a value would change or fail in its column's present type",
     'column': 'the model no longer has a column whose value the table would need',
+    'excluded': 'quarantine_exclude left out some of its values',
+    'present': 'the table has an equal row, which may be this very one',
     'predicates': "the strategy would skip a row that does not meet the model's incremental_predicates",
     'newer': 'a newer version of the same key is held',
     'group': "the table has several rows with the same key, and the write would remove them",
@@ -43,7 +48,7 @@
       {% do whole.append(sluice._converts_whole(column, value)) %}
     {% endif %}
     {% if column.id in stage.stored_types %}
-      {% do whole.append('(' ~ value ~ ' is null or ' ~ value ~ ' = ' ~ sluice._try_cast(value, stage.stored_types[column.id]) ~ ')') %}
+      {% do whole.append(sluice._is_stored_whole(value, column.offered_as, stage.stored_types[column.id])) %}
     {% endif %}
   {% endfor %}
   {% if write.node.config.get('on_schema_change') != 'sync_all_columns' %}
@@ -57,6 +62,10 @@ select {{ selected | join(', ') }}, _sluice__print as _sluice__held, _sluice_rep
   case
     when not coalesce({{ whole | join('\n      and ') or 'true' }}, false) then 'type'
     when {{ lost | join(' or ') or 'false' }} then 'column'
+    when _sluice_replaces = {{ sluice._incomplete() }} then 'excluded'
+    {%- if write.strategy.predicates_skip %}
+    when not {{ write.strategy.reach or 'false' }} then 'predicates'
+    {%- endif %}
   end as _sluice__obstacle
 from (
 {{ held }}
@@ -76,6 +85,40 @@ from (
     {% do ways.append(sluice._try_cast(column.quoted, widest) ~ ' = ' ~ sluice._try_cast(value, widest)) %}
   {% endif %}
   {{ return('(' ~ ways | join(' or ') ~ ')') }}
+{% endmacro %}
+
+
+{# Whether a `value` of the model's `type` is the same after the table has converted it to its own, `stored`. #}
+{% macro _is_stored_whole(value, type, stored) %}
+  {% set converted = sluice._try_cast(value, stored) %}
+  {% set comparable = converted if sluice._type_family(type) == sluice._type_family(stored) else sluice._try_cast(converted, type) %}
+  {{ return('(' ~ value ~ ' is null or ' ~ value ~ ' = ' ~ comparable ~ ')') }}
+{% endmacro %}
+
+
+{# A row that replaces nothing would be doubled if a write that went round the gate has stored it meanwhile. #}
+{% macro _against_equal_rows(write, stage, rows) %}
+  {% set strategy = write.strategy %}
+  {% set stored = sluice._written_columns(strategy, stage.columns, stage.table_columns) %}
+  {% set as_stored = [] %}
+  {% for column in stored %}
+    {% do as_stored.append(column if column.type == column.offered_as else dict(column, quoted=sluice._try_cast(column.quoted, column.type))) %}
+  {% endfor %}
+  {% set replaceable = 'false' %}
+  {% if strategy.replaced_by %}
+    {% set replaceable = sluice._key_text(strategy.replaced_by, strategy.null_keys_match) ~ ' is not null and ' ~ (strategy.reach or 'false') %}
+  {% endif %}
+  {% set sql -%}
+select {{ sluice._column_list(stage.columns) }}, _sluice__held,
+  coalesce(_sluice__obstacle, case when _sluice__equal is not null then 'present' end) as _sluice__obstacle
+from (
+{{ rows }}
+) as held
+left join (
+  select distinct {{ sluice._fingerprint(stored) }} as _sluice__equal from {{ stage.table }} as stored where not ({{ replaceable }})
+) as stored on {{ sluice._fingerprint(as_stored) }} = _sluice__equal
+  {%- endset %}
+  {{ return(sql) }}
 {% endmacro %}
 
 

@@ -5,9 +5,9 @@
      key      equal for two versions of one row. It is NULL for a row that no other can replace
      reach    whether a newer version would have replaced this row, had it been in the table
      bucket   never NULL, and equal whenever `print` or `key` is. It is cheap, so it narrows a search first #}
-{% macro _matching(strategy, columns, shape) %}
+{% macro _matching(strategy, stage, shape) %}
   {% set telling = shape | rejectattr('ignored') | list %}
-  {% set keyed = strategy.versions_by and strategy.reach and sluice._can_evaluate(strategy, columns, shape) %}
+  {% set keyed = strategy.versions_by and strategy.reach and sluice._can_evaluate(strategy, stage, shape) %}
   {% set key = sluice._key_text(strategy.versions_by, strategy.null_keys_match) if keyed else sluice._null_text() %}
   {{ return({
     'print': sluice._fingerprint(telling),
@@ -19,7 +19,7 @@
 
 
 {# The key and the predicates are the user's SQL. It may not hold for a column that the quarantine lacks or has as text. #}
-{% macro _can_evaluate(strategy, columns, shape) %}
+{% macro _can_evaluate(strategy, stage, shape) %}
   {% set expressions = [strategy.reach] %}
   {% for term in strategy.versions_by if not modules.re.match('^(\\w+|"[^"]+"|`[^`]+`)$', term) %}
     {% do expressions.append(term) %}
@@ -29,7 +29,8 @@
       {{ return(false) }}
     {% endif %}
   {% endfor %}
-  {{ return(not sluice._columns_in((expressions + strategy.versions_by) | join(' '), columns | selectattr('excluded') | list)) }}
+  {% set lacking = (stage.columns + stage.table_columns) | rejectattr('id', 'in', sluice._by_id(shape)) | list %}
+  {{ return(not sluice._columns_in((expressions + strategy.versions_by) | join(' '), lacking)) }}
 {% endmacro %}
 
 

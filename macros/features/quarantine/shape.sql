@@ -15,6 +15,12 @@
 {%- endmacro %}
 
 
+{# What `_sluice_replaces` says of a row that is held without some of its columns, and so may replace nothing. #}
+{% macro _incomplete() %}
+  {{ return("'incomplete'") }}
+{% endmacro %}
+
+
 {# Whether a relation with these columns is one that sluice made. A user's own may have the name of one. #}
 {% macro _has_held_shape(columns) %}
   {{ return(not sluice._own_column_names()[:3] | reject('in', columns | map(attribute='name') | map('lower') | list) | list) }}
@@ -111,7 +117,11 @@
   {% set lost = sluice._lost_columns(columns, quarantine.columns) %}
   {% set own = sluice._own_column_names() %}
   {% set format_1 = '_sluice_replaces' not in sluice._by_id(quarantine.columns) %}
-  {% set later = ['_sluice_quarantined_at as _sluice_offered_at', sluice._null_text() ~ ' as _sluice_replaces'] if format_1 else own[3:] %}
+  {% set replaces = sluice._incomplete() if columns | selectattr('excluded') | list else 'null' if format_1 else '_sluice_replaces' %}
+  {% set later = [
+    ('_sluice_quarantined_at' if format_1 else '_sluice_offered_at') ~ ' as _sluice_offered_at',
+    'cast(' ~ replaces ~ ' as ' ~ dbt.type_string() ~ ') as _sluice_replaces',
+  ] %}
   {% set widened = sluice._in_shape(shape, 'held_as') + lost | map(attribute='quoted') | list + own[:3] + later %}
   {% set held = '(select ' ~ widened | join(', ') ~ ' from ' ~ quarantine.relation ~ ')' %}
   {{ return('select ' ~ ((shape + lost) | map(attribute='quoted') | list + own) | join(', ')

@@ -1,13 +1,15 @@
 {# Under a `unique_key`, writing a held row replaces what the table has under that key. This decides when that is safe:
    when the table has no row there, or only the very row that the held one was going to replace, or only a row that
    the model's own ordering says is older. Of several held versions only the newest is offered, and none if the
-   batch has a good one. #}
+   batch has a good one. Rows that came together go together, since one that is written would replace the others. #}
 {% macro _against_other_versions(write, rules, stage, judgement, converted) %}
   {% set strategy = write.strategy %}
   {% set key = strategy.replaced_by | join(', ') %}
   {% set ordering = sluice._newest_first(write, rules) %}
   {# Where a key names a group of rows, the ordering tells its rows apart, and not its versions. #}
   {% set by_ordering = ordering and sluice._is_one_row_a_key(strategy, rules) %}
+  {% set known = sluice._columns_in(ordering or '', stage.columns) | map(attribute='quoted') | list %}
+  {% set placed = (known + ['0']) | join(' is not null and ') ~ ' is not null' %}
   {% set sql -%}
 with converted as (
 {{ converted }}
@@ -27,15 +29,15 @@ compared as (
     count(case when _sluice__from = 'table' then 1 end) over (partition by {{ key }}) as _sluice__in_table,
     count(case when _sluice__from = 'held' and _sluice__age = 1 then 1 end) over (partition by {{ key }}) as _sluice__newest,
     max(case when _sluice__from = 'table' then _sluice__held end) over (partition by {{ key }}) as _sluice__stored,
-    max(case when _sluice__from = 'table' then _sluice__place end) over (partition by {{ key }}) as _sluice__stored_place
+    max(case when _sluice__age = 1 then _sluice__obstacle end) over (partition by {{ key }}) as _sluice__any_obstacle,
+    max(case when _sluice__from = 'table' and {{ placed }} then _sluice__place end) over (partition by {{ key }}) as _sluice__stored_place
   from ranked
 )
 select {{ sluice._column_list(stage.columns) }}, _sluice__held,
   case
-    when {{ 'not ' ~ strategy.reach if strategy.predicates_skip and strategy.reach else strategy.predicates_skip }} then 'predicates'
     when {{ sluice._key_text(strategy.replaced_by, strategy.null_keys_match) }} is null then _sluice__obstacle
     when _sluice__in_batch > 0 or _sluice__age > 1 then 'newer'
-    when _sluice__obstacle is not null then _sluice__obstacle
+    when _sluice__any_obstacle is not null then _sluice__any_obstacle
     when _sluice__in_table = 0 then null
     when _sluice__in_table > 1 then 'group'
     when _sluice__place > _sluice__stored_place then 'older'

@@ -3,10 +3,10 @@
 {% macro _withheld_rows_sql(write, stage, judgement, condition="_sluice__fate = 'quarantine' and _sluice__held is null") %}
   {% set kept = stage.columns | rejectattr('excluded') | map(attribute='quoted') | list %}
   {% set strategy = write.strategy %}
-  {% set notes_replaced = write.mode == 'incremental' and strategy.plain and strategy.replaced_by and not write.batch_id %}
-  {% set own = sluice._own_columns_sql(
-    '_sluice__broken', sluice._literal(write.invocation), sluice._timestamp(write.stamp), '_sluice__replaced' if notes_replaced else 'null'
-  ) %}
+  {% set whole = kept | length == stage.columns | length %}
+  {% set notes_replaced = whole and write.mode == 'incremental' and strategy.plain and strategy.replaced_by and not write.batch_id %}
+  {% set replaces = '_sluice__replaced' if notes_replaced else 'null' if whole else sluice._incomplete() %}
+  {% set own = sluice._own_columns_sql('_sluice__broken', sluice._literal(write.invocation), sluice._timestamp(write.stamp), replaces) %}
   {% set sql -%}
 select {{ (kept + [own]) | join(', ') }}
 from {{ judgement.rows }} as judged
@@ -18,7 +18,7 @@ where {{ condition }}
 
 
 {# A join that gives each withheld row the fingerprint of the table's row that it would have replaced. A replay may
-   overwrite that very row and no other. There is none if the table has several rows under the key, or if the batch
+   overwrite that very row and no other. There is none if the table has several rows under the key, or if the write
    also has a good row for it, since either of the two may then be the newer. #}
 {% macro _join_replaced_row(strategy, stage, judgement, condition) -%}
 {%- set key = sluice._key_text(strategy.replaced_by, strategy.null_keys_match) -%}
@@ -28,7 +28,7 @@ left join (
   where {{ key }} in (
     select {{ key }} from {{ judgement.rows }} as judged where {{ condition }}
     except
-    select {{ key }} from ({{ judgement.passing }}) as passing where _sluice__held is null
+    select {{ key }} from ({{ judgement.passing }}) as passing
   )
   group by 1
   having count(*) = 1
