@@ -260,3 +260,15 @@ def test_no_row_is_overwritten_where_dbts_flag_makes_null_keys_match(project):
             project.model(name, amounts(*rows), rule, **config)
         project.dbt("run", sluice_replay=not rows)
     assert [name for name in models if 77 not in project.column(name, "amt")] == []
+
+
+@pytest.mark.parametrize(("rule", "written"), [(STRICT, []), (LOOSE, [(1, "x")])], ids=["held", "replayed"])
+async def test_a_row_that_is_offered_again_with_a_new_column_is_the_same_row(case, rule, written):
+    config = {**APPEND, "on_schema_change": "append_new_columns"}
+    case.define(amounts((1, -5), (2, -500)), STRICT, **config)
+    await case.build()
+
+    case.define(select("id int, amt int, note text", (1, -5, "x")), rule, **config)
+    await case.build(sluice_replay=True)
+    assert case.rows("id, note") == written
+    assert written + case.held("id, note") == [(1, "x"), (2, None)]

@@ -58,7 +58,7 @@
 {% macro _add_rows(write, stage, judgement) %}
   {% set quarantine = stage.quarantine %}
   {% if not sluice._is_in_shape(stage.columns, quarantine.columns) %}
-    {% set reshaped = sluice._reshaped_sql(quarantine, stage.columns, judgement.rows) %}
+    {% set reshaped = sluice._reshaped_sql(quarantine, stage.columns, judgement) %}
     {% do sluice._run_all(sluice._replace_sql(quarantine.relation, quarantine.relation, reshaped)) %}
   {% endif %}
   {% if not judgement.counts.quarantined %}

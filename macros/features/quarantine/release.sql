@@ -22,26 +22,14 @@
   {% set matching = sluice._matching(write.strategy, stage, shape) %}
   {# A replayed value may be spelt differently in the quarantine, such as 08 for 8, so a replay reads every held row. #}
   {% set matching = dict(matching, bucket="''") if write.replay else matching %}
+  {% set offered_buckets = 'select ' ~ matching.bucket ~ ' from ' ~ sluice._offered_rows(judgement, shape) ~ ' as offered' %}
   {% set changes = sluice._held_changes_sql(relation, held, matching, renew, {
     'written': sluice._seen_rows_sql(write, stage, judgement, shape, matching, relation),
     'withheld': sluice._withheld_again_sql(write, stage, judgement, shape, matching),
-    'concerned': 'true' if write.replay else sluice._shares_a_bucket_sql(judgement, shape, matching),
+    'concerned': 'true' if write.replay else matching.bucket ~ ' in (' ~ offered_buckets ~ ')',
   }) %}
   {% do sluice._swap_rows(write, relation, held, matching.bucket, changes) %}
 {% endmacro %}
-
-
-{# Whether a held row has the bucket of one of the write's rows. #}
-{% macro _shares_a_bucket_sql(judgement, shape, matching) -%}
-{%- set in_shape = sluice._in_shape(shape, 'offered_as') | join(', ') -%}
-{{ matching.bucket }} in (
-      select {{ matching.bucket }} from (
-        select {{ in_shape }} from ({{ judgement.passing }}) as passing
-        union all
-        select {{ in_shape }} from {{ judgement.rows }} as judged where _sluice__fate is not null
-      ) as offered
-    )
-{%- endmacro %}
 
 
 {# The `print` and `key` of each passing row that the table now has, with the values that it stores for them. #}

@@ -5,7 +5,7 @@
    `_sluice__held` is its print in the quarantine. A row that the batch offers too is left to the batch. Returns the table. #}
 {% macro _stage_held_rows(write, rules, stage, judgement) %}
   {% set shape = sluice._shape(stage.columns, stage.quarantine.columns) %}
-  {% set held = sluice._reshaped_sql(stage.quarantine, stage.columns, judgement.rows) %}
+  {% set held = sluice._reshaped_sql(stage.quarantine, stage.columns, judgement) %}
   {% set batch = '(select ' ~ sluice._in_shape(shape, 'offered_as') | join(', ') ~ ' from ' ~ judgement.rows ~ ' as judged)' %}
   {% set not_in_batch = sluice._rows_beyond(held, batch, sluice._matching(write.strategy, stage, shape)) %}
   {% set rows = sluice._converted_sql(write, stage, shape, not_in_batch) %}

@@ -70,3 +70,43 @@ where _sluice__copy > coalesce(_sluice__copies, 0)
   {% set left_out = (stage.columns | selectattr('ignored') | list + stage.columns | selectattr('excluded') | list) | map(attribute='id') | list %}
   {{ return(sluice._fingerprint(stage.table_columns | rejectattr('id', 'in', left_out) | list)) }}
 {% endmacro %}
+
+
+{# The rows `held`, with the columns of the `shape` that the quarantine lacks. A row that this write offers again, equal
+   in all that was held of it, gets its values from there, and so stays the same row. The others get NULL. #}
+{% macro _with_new_columns(held, shape, lost, judgement) %}
+  {% set added = shape | selectattr('held_as', 'none') | list %}
+  {% if not added %}
+    {{ return(held) }}
+  {% endif %}
+  {% set known = shape | rejectattr('held_as', 'none') | rejectattr('ignored') | list %}
+  {% set print = sluice._fingerprint(known) %}
+  {% set sql -%}
+(
+  select *
+  from (
+    select *, {{ print }} as _sluice__was, row_number() over (partition by {{ print }} order by _sluice_quarantined_at) as _sluice__was_copy
+    from {{ held }} as held
+  ) as held
+  left join (
+    select {{ sluice._column_list(added) }}, {{ print }} as _sluice__is,
+      row_number() over (partition by {{ print }} order by {{ sluice._fingerprint(added) }}) as _sluice__is_copy
+    from {{ sluice._offered_rows(judgement, shape) }} as offered
+    where _sluice__held is null
+  ) as offered on _sluice__was = _sluice__is and _sluice__was_copy = _sluice__is_copy
+    {%- for column in lost %} and {{ column.quoted }} is null{% endfor %}
+)
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}
+
+
+{# All the rows of a write in the quarantine's `shape`, with `_sluice__held`, to put after `from`. #}
+{% macro _offered_rows(judgement, shape) -%}
+{%- set selected = (sluice._in_shape(shape, 'offered_as') + ['_sluice__held']) | join(', ') -%}
+(
+      select {{ selected }} from ({{ judgement.passing }}) as passing
+      union all
+      select {{ selected }} from {{ judgement.rows }} as judged where _sluice__fate is not null
+    )
+{%- endmacro %}

@@ -109,11 +109,9 @@
 {% endmacro %}
 
 
-{# A query for the held rows in today's shape and today's format: the model's columns, those that it lost, and sluice's.
-   `offered` has the model's columns. #}
-{% macro _reshaped_sql(quarantine, columns, offered) %}
+{# A query for the held rows in today's shape and today's format: the model's columns, those that it lost, and sluice's. #}
+{% macro _reshaped_sql(quarantine, columns, judgement) %}
   {% set shape = sluice._shape(columns, quarantine.columns) %}
-  {% set added = shape | selectattr('held_as', 'none') | list %}
   {% set lost = sluice._lost_columns(columns, quarantine.columns) %}
   {% set own = sluice._own_column_names() %}
   {% set format_1 = '_sluice_replaces' not in sluice._by_id(quarantine.columns) %}
@@ -125,5 +123,5 @@
   {% set widened = sluice._in_shape(shape, 'held_as') + lost | map(attribute='quoted') | list + own[:3] + later %}
   {% set held = '(select ' ~ widened | join(', ') ~ ' from ' ~ quarantine.relation ~ ')' %}
   {{ return('select ' ~ ((shape + lost) | map(attribute='quoted') | list + own) | join(', ')
-    ~ '\nfrom ' ~ sluice._with_null_columns(held, added, offered) ~ ' as held') }}
+    ~ '\nfrom ' ~ sluice._with_new_columns(held, shape, lost, judgement) ~ ' as held') }}
 {% endmacro %}
