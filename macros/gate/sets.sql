@@ -60,26 +60,6 @@
 {% endmacro %}
 
 
-{# The rows of `table` that a write leaves there, if it writes the rows `written`, which may be none. #}
-{% macro _rows_left(strategy, table, written) %}
-  {% set replaces = written and strategy.replaced_by %}
-  {% set sql -%}
-(
-  select stored.* from {{ table }} as stored
-  {%- if replaces %}
-  {{ sluice._join_count(written ~ ' as written', 'true', sluice._replacing_keys(strategy), '_sluice__by') }}
-  {%- endif %}
-  where not coalesce({{ strategy.range or 'false' }}
-    , false)
-  {%- if replaces %}
-    and not (_sluice__by_rows is not null and {{ strategy.reach or 'true' }})
-  {%- endif %}
-)
-  {%- endset %}
-  {{ return(sql) }}
-{% endmacro %}
-
-
 {# A join that adds `<alias>_rows`: how many of `rows` meet `condition` and have the same `keys`, or NULL for none.
    A key is its SQL, and whether NULL matches NULL in it. #}
 {% macro _join_count(rows, condition, keys, alias) -%}
@@ -93,47 +73,3 @@ left join (
       {{ 'on' if loop.first else 'and' }} {{ sluice._equal(term, alias ~ '_key_' ~ loop.index, nulls_match) }}
     {%- endfor %}
 {%- endmacro %}
-
-
-{% macro _replacing_keys(strategy) %}
-  {% set keys = [] %}
-  {% for term in strategy.replaced_by %}
-    {% do keys.append((term, strategy.null_keys_match)) %}
-  {% endfor %}
-  {{ return(keys) }}
-{% endmacro %}
-
-
-{# A stored row with the same keys is no duplicate if the write is sure to replace it. That takes a `unique_key` within
-   the rule's keys, no predicate that hides stored rows, and no NULL that the rule matches and the strategy does not. #}
-{% macro _looks_at_the_table(write, rule) %}
-  {% set strategy = write.strategy %}
-  {% if rule.kind != 'duplicates' or write.mode != 'incremental' or strategy.range == 'true' %}
-    {{ return(false) }}
-  {% endif %}
-  {% set covered = strategy.replaced_by and sluice._all_among(strategy.replaced_by, rule['keys']) %}
-  {% set nulls_agree = strategy.null_keys_match or rule.test.type == 'dbt.unique' %}
-  {{ return(not (covered and nulls_agree and strategy.reach in ['true', none])) }}
-{% endmacro %}
-
-
-{# Whether one row's update of a stored row can free a unique value for another row. #}
-{% macro _counts_on_updates(write, rules) %}
-  {% for rule in rules if write.strategy.replaced_by and sluice._looks_at_the_table(write, rule) %}
-    {% if not sluice._all_among(write.strategy.replaced_by, rule['keys']) %}
-      {{ return(true) }}
-    {% endif %}
-  {% endfor %}
-  {{ return(false) }}
-{% endmacro %}
-
-
-{# Whether judging reads the offered rows more than once. #}
-{% macro _rereads(write, rules) %}
-  {% for rule in rules %}
-    {% if (rule.kind == 'orphans' and not rule.parent) or (write.strategy.replaced_by and sluice._looks_at_the_table(write, rule)) %}
-      {{ return(true) }}
-    {% endif %}
-  {% endfor %}
-  {{ return(false) }}
-{% endmacro %}

@@ -1,0 +1,76 @@
+{# Looking for rows in the model's table, by the values that it stores for them. #}
+
+{# The `print` and `key` of each passing row that the table now has, with the values that it stores for them. #}
+{% macro _seen_rows_sql(write, stage, judgement, shape, matching, quarantine) %}
+  {% set compared = sluice._written_columns(write.strategy, stage.columns, stage.table_columns) %}
+  {% set as_stored = [] %}
+  {% for column in compared %}
+    {% set cast = 'cast(' ~ column.quoted ~ ' as ' ~ column.type ~ ')' if column.type != column.offered_as else column.quoted %}
+    {% do as_stored.append(dict(column, quoted=cast)) %}
+  {% endfor %}
+  {% set sql -%}
+with related as (
+  select *
+  from (
+    select {{ (sluice._in_shape(shape, 'offered_as') + ['_sluice__held']) | join(', ') }},
+      {{ sluice._fingerprint(as_stored) }} as _sluice__stored,
+      coalesce({{ sluice._plain_value(as_stored) }}, '') as _sluice__near
+    from ({{ judgement.passing }}) as passing
+  ) as passing
+  {%- if not write.replay %}
+  where {{ matching.bucket }} in (select {{ matching.bucket }} from {{ quarantine }})
+  {%- endif %}
+)
+select coalesce(_sluice__held, {{ matching.print }}) as _sluice__print, {{ matching.key }} as _sluice__key
+from related
+where _sluice__stored in (
+  select {{ sluice._fingerprint(compared) }}
+  from {{ write.relation }}
+  where coalesce({{ sluice._plain_value(compared) }}, '') in (select _sluice__near from related)
+)
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}
+
+
+{# The table's columns by which a row is seen to be there, each with the type that it was `offered_as`. Left out are
+   those that a merge does not update, and those that no cast can be trusted to store as the write did. #}
+{% macro _written_columns(strategy, columns, table_columns) %}
+  {% set stored, written = sluice._by_id(table_columns), [] %}
+  {% set only = (strategy.only_updates + strategy.key) | map('lower') | map('trim') | map('replace', '"', '') | map('replace', '`', '') | list %}
+  {% set never = strategy.never_updates | map('lower') | map('trim') | map('replace', '"', '') | map('replace', '`', '') | list %}
+  {% for column in columns if column.id in stored and not column.ignored %}
+    {% set updated = column.name | lower not in never and (not strategy.only_updates or column.name | lower in only) %}
+    {% set type = stored[column.id].type %}
+    {% if (updated or not strategy.key) and (type == column.type or not modules.re.search('(?i)[<\\[]|^(struct|map)', type)) %}
+      {% do written.append(dict(stored[column.id], offered_as=column.type)) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(written) }}
+{% endmacro %}
+
+
+{# A row that replaces nothing would be doubled if a write that went round the gate has stored it meanwhile. #}
+{% macro _against_equal_rows(write, stage, rows) %}
+  {% set strategy = write.strategy %}
+  {% set stored = sluice._written_columns(strategy, stage.columns, stage.table_columns) %}
+  {% set as_stored = [] %}
+  {% for column in stored %}
+    {% do as_stored.append(column if column.type == column.offered_as else dict(column, quoted=sluice._try_cast(column.quoted, column.type))) %}
+  {% endfor %}
+  {% set replaceable = 'false' %}
+  {% if strategy.replaced_by %}
+    {% set replaceable = sluice._key_text(strategy.replaced_by, strategy.null_keys_match) ~ ' is not null and ' ~ (strategy.reach or 'false') %}
+  {% endif %}
+  {% set sql -%}
+select {{ sluice._column_list(stage.columns) }}, _sluice__held,
+  coalesce(_sluice__obstacle, case when _sluice__equal is not null then 'present' end) as _sluice__obstacle
+from (
+{{ rows }}
+) as held
+left join (
+  select distinct {{ sluice._fingerprint(stored) }} as _sluice__equal from {{ stage.table }} as stored where not ({{ replaceable }})
+) as stored on {{ sluice._fingerprint(as_stored) }} = _sluice__equal
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}
