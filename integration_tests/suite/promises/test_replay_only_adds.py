@@ -12,6 +12,11 @@ from suite.promises.shorthand import APPEND, DELETE_INSERT, LOOSE, MERGE, STRICT
 STAYS = "in the quarantine, because"
 PAIRS = "a int, b int, amt int"
 MERGE_ON_PAIR = {**MERGE, "unique_key": ["a", "b"]}
+ONLY_EVEN = """
+{% macro get_incremental_only_even_sql(given) %}
+insert into {{ given.target_relation }} select * from {{ given.temp_relation }} where id % 2 = 0
+{% endmacro %}
+"""
 
 
 async def replay(case, columns="id int, amt int", rule=LOOSE, **config):
@@ -272,3 +277,12 @@ async def test_a_row_that_is_offered_again_with_a_new_column_is_the_same_row(cas
     await case.build(sluice_replay=True)
     assert case.rows("id, note") == written
     assert written + case.held("id, note") == [(1, "x"), (2, None)]
+
+
+@pytest.mark.engines("duckdb", "postgres")
+async def test_a_row_that_passes_but_that_the_strategy_skips_stays_held(case):
+    case.project.write("macros/only_even.sql", ONLY_EVEN)
+    for rule in (STRICT, LOOSE):
+        case.define(amounts((1, -5), (2, -5)), rule, materialized="incremental", incremental_strategy="only_even")
+        await case.build()
+    assert (case.rows("id"), case.held("id")) == ([2], [1])
