@@ -23,7 +23,7 @@
     {% do sluice._grant_copy(write, holding.relation) %}
   {% endif %}
   {% do sluice._issue_ticket(write, 'written', ticket.counts, ticket.verdicts) %}
-  {% do sluice._report_write(write, ticket.counts, ticket.verdicts, ticket.to_settle.in_place) %}
+  {% do sluice._tell_of_write(write, ticket.counts, ticket.verdicts, ticket.to_settle.in_place) %}
   {{ return(stored if survey else none) }}
 {% endmacro %}
 

@@ -1,6 +1,6 @@
 {# What a write that goes ahead prints. #}
 
-{% macro _report_write(write, counts, verdicts, in_place) %}
+{% macro _tell_of_write(write, counts, verdicts, in_place) %}
   {% set written = counts.input - counts.dropped %}
   {% if in_place and write.mode != 'incremental' %}
     {% do store_raw_result('main', message='SELECT ' ~ written, code='SELECT', rows_affected=written) %}

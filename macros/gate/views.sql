@@ -40,8 +40,3 @@ where _sluice__fate is null{{ stage.order_by }}
   {% endfor %}
   {{ return(true) }}
 {% endmacro %}
-
-
-{% macro _withholding(rules) %}
-  {{ return(rules | selectattr('action', 'in', ['drop', 'quarantine']) | list) }}
-{% endmacro %}

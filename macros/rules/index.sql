@@ -52,18 +52,6 @@
 {% endmacro %}
 
 
-{# `shadow` is too short and too common a word to look for anywhere but in the config. #}
-{% macro _slips(in_meta, in_config, in_arguments) %}
-  {% set own_keys = ['on_violation', 'default_on_violation', 'keep_first_by', 'keep_one_copy'] %}
-  {% set slips = {'shadow': 'shadow'} if 'shadow' in in_config else {} %}
-  {% for key in in_meta | reject('in', own_keys) | list + in_config | list + in_arguments | list if key | length > 8 %}
-    {% set meant = sluice._slip_for(key | lower, own_keys) %}
-    {% do slips.update({key: meant} if meant else {}) %}
-  {% endfor %}
-  {{ return(slips) }}
-{% endmacro %}
-
-
 {# Whether a node's write passes the gate. Which tests take a default is worked out only for the nodes that are asked
    about, since a project may have thousands. #}
 {% macro _has_rules(id) %}
@@ -80,12 +68,6 @@
     {% do ruled.append(id) %}
   {% endfor %}
   {{ return(ruled) }}
-{% endmacro %}
-
-
-{# The action that a test's `meta` gives it by default, or none. Any `on_violation` wins, `none` included. #}
-{% macro _default_in(meta) %}
-  {{ return(sluice._action(meta['default_on_violation']) if 'default_on_violation' in meta and 'on_violation' not in meta else none) }}
 {% endmacro %}
 
 
@@ -109,14 +91,4 @@
 {% macro _is_added_kind(test_node) %}
   {% set declared = test_node.get('test_metadata') or {} %}
   {{ return(declared.get('namespace') == 'sluice' and sluice['_rule_kind__' ~ declared['name']] is defined) }}
-{% endmacro %}
-
-
-{# An action in its one spelling, or none for a test that opts out. Lakeflow's words are understood too. #}
-{% macro _action(given) %}
-  {% set word = sluice._word(given) %}
-  {% if word in ['none', 'null', 'false', 'off'] %}
-    {{ return(none) }}
-  {% endif %}
-  {{ return({'drop_row': 'drop', 'fail_update': 'fail', '': '""'}.get(word, word)) }}
 {% endmacro %}

@@ -105,33 +105,3 @@
   {% endif %}
   {{ return(problems) }}
 {% endmacro %}
-
-
-{# Why none of a model's held rows can be replayed, with what to do instead, or none. #}
-{% macro _no_replay_because(node, strategy) %}
-  {% if strategy.replaces_range or node.config.get('incremental_strategy') == 'microbatch' %}
-    {{ return('replay cannot work with the strategy ' ~ node.config.incremental_strategy ~ ', which writes whole ranges: the held '
-      ~ 'rows would replace the good rows around them. Run the range again instead, without sluice_replay.') }}
-  {% elif not strategy.plain %}
-    {{ return('replay cannot tell what this ' ~ strategy.name ~ ' would do with a held row. '
-      ~ 'Offer the rows again from their source, without sluice_replay.') }}
-  {% elif sluice._as_list(sluice._meta(node).get('quarantine_exclude')) %}
-    {{ return('replay would write NULL for the columns in `quarantine_exclude`. Offer the rows again from their source.') }}
-  {% endif %}
-  {{ return(none) }}
-{% endmacro %}
-
-
-{# `on_violation` on a model or a column, and not on a test, declares nothing. #}
-{% macro _stray_actions(node) %}
-  {% set problems = [] %}
-  {% for holder in [node] + (node.get('columns') or {}).values() | list %}
-    {% set config = holder.get('config') or {} %}
-    {% set place = 'the ' ~ node.resource_type if loop.first else 'the column ' ~ holder.name %}
-    {% for key in ['on_violation', 'default_on_violation'] if key in config or key in (config.get('meta') or holder.get('meta') or {}) %}
-      {% do problems.append('`' ~ key ~ '` on ' ~ place ~ ' does nothing. Put it in the `config: {meta: ...}` of a test, '
-        ~ 'or under `data_tests` in dbt_project.yml.') %}
-    {% endfor %}
-  {% endfor %}
-  {{ return(problems) }}
-{% endmacro %}

@@ -61,17 +61,6 @@
 {% endmacro %}
 
 
-{# Whether every one of `terms` is among `others`, however it is quoted or spelt. #}
-{% macro _all_among(terms, others) %}
-  {{ return(not sluice._unquoted(terms) | reject('in', sluice._unquoted(others)) | list) }}
-{% endmacro %}
-
-
-{% macro _unquoted(terms) %}
-  {{ return(terms | map('lower') | map('trim') | map('replace', '"', '') | map('replace', '`', '') | list) }}
-{% endmacro %}
-
-
 {# The words of a rule's SQL that are names of columns, in lower case and without quotes. A column may be called `date` or
    `year`, so the words of functions, types and constants are left out by where they stand. #}
 {% macro _names_read_by(rule) %}
@@ -95,4 +84,20 @@
 {% macro _names_in_meta(node, setting) %}
   {% set given = sluice._meta(node).get(setting) %}
   {{ return(sluice._split_terms(sluice._as_list(given) | join(',')) if given else []) }}
+{% endmacro %}
+
+
+{# The query of a rule's own test, over `rows`, which is a relation or a subquery with an alias. #}
+{% macro _test_query(rule, rows) %}
+  {% set package, name = rule.test.type.split('.') %}
+  {% set judged = '(select * from ' ~ rows ~ ' where ' ~ rule.scope ~ ') dbt_subquery' if rule.scope else rows %}
+  {{ return((dbt if package == 'dbt' else context[package])['test_' ~ name](model=judged, **rule.arguments)) }}
+{% endmacro %}
+
+
+{# An ordinary test never sees the rows outside its `where`, so a window must not see them either. #}
+{% macro _within_scope(violation, scope) %}
+  {% set windowed = sluice._beyond_the_row(violation) == 'a window' %}
+  {% set inner = sluice._partitioned_by(violation, 'coalesce((' ~ scope ~ '), false)') if windowed else violation %}
+  {{ return('case when ' ~ scope ~ ' then ' ~ inner ~ ' else false end') }}
 {% endmacro %}

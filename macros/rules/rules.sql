@@ -153,23 +153,7 @@
 {% endmacro %}
 
 
-{# An ordinary test never sees the rows outside its `where`, so a window must not see them either. #}
-{% macro _within_scope(violation, scope) %}
-  {% set windowed = sluice._beyond_the_row(violation) == 'a window' %}
-  {% set inner = sluice._partitioned_by(violation, 'coalesce((' ~ scope ~ '), false)') if windowed else violation %}
-  {{ return('case when ' ~ scope ~ ' then ' ~ inner ~ ' else false end') }}
-{% endmacro %}
-
-
 {# Whether the user set `error_if`. A test that gives its own verdict sets one itself. #}
 {% macro _has_own_error_if(test) %}
   {{ return(not test.error_if.default and not sluice._measured_by(test)) }}
-{% endmacro %}
-
-
-{# The query of a rule's own test, over `rows`, which is a relation or a subquery with an alias. #}
-{% macro _test_query(rule, rows) %}
-  {% set package, name = rule.test.type.split('.') %}
-  {% set judged = '(select * from ' ~ rows ~ ' where ' ~ rule.scope ~ ') dbt_subquery' if rule.scope else rows %}
-  {{ return((dbt if package == 'dbt' else context[package])['test_' ~ name](model=judged, **rule.arguments)) }}
 {% endmacro %}

@@ -75,3 +75,8 @@
   {% set qualified = modules.re.search("([A-Za-z_]\\w*|'')\\s*\\.", sluice._bare_sql(sql, keep_text=false)) %}
   {{ return(none if qualified or sluice._beyond_the_row(sql) not in [none, 'the clock'] else 'coalesce(' ~ sql ~ ', false)') }}
 {% endmacro %}
+
+
+{% macro _no_strategy() %}
+  {{ return({'key': [], 'replaced_by': [], 'versions_by': [], 'replaces_range': false}) }}
+{% endmacro %}

@@ -1,17 +1,5 @@
 {# What can be wrong with the way that one test is declared. Each problem is a sentence or two, with the fix. #}
 
-{% macro _actions() %}
-  {{ return(['warn', 'drop', 'quarantine', 'fail']) }}
-{% endmacro %}
-
-
-{% macro _unknown_action(given, key='on_violation') %}
-  {% set meant = sluice._slip_for(sluice._word(given), sluice._actions()) %}
-  {{ return(key ~ ' is ' ~ tojson(given) ~ '. Write ' ~ (meant ~ ', or another of ' if meant else 'one of ')
-    ~ sluice._actions() | join(', ') ~ '. `none` leaves it an ordinary test.') }}
-{% endmacro %}
-
-
 {% macro _fail_but_warn() %}
   {{ return('`fail` blocks the write, but `severity: warn` never does. Remove the severity, or use `on_violation: warn`.') }}
 {% endmacro %}
@@ -115,20 +103,6 @@
     {% if not threshold.operator and (threshold.percent or (test.action and not is_sql)) %}
       {% do problems.append('`' ~ name ~ '` is ' ~ tojson(threshold.text) ~ '. Write a comparison, such as ">10" or ">= 0.3%".') %}
     {% endif %}
-  {% endfor %}
-  {{ return(problems) }}
-{% endmacro %}
-
-
-{# Keys that are misspelt or out of place, with which a rule would silently be an ordinary test. #}
-{% macro _misplaced_keys(test_node, slips) %}
-  {% set problems = [] %}
-  {% for place, keys in [
-    ('meta', sluice._meta(test_node)), ('config', test_node.config), ('the arguments', (test_node.get('test_metadata') or {}).get('kwargs') or {}),
-  ] %}
-    {% for key, meant in slips.items() if key in keys and (place, key) != ('meta', meant) %}
-      {% do problems.append('`' ~ key ~ '` in ' ~ place ~ ' does nothing. Write `config: {meta: {' ~ meant ~ ': ' ~ keys[key] ~ '}}`.') %}
-    {% endfor %}
   {% endfor %}
   {{ return(problems) }}
 {% endmacro %}

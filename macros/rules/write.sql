@@ -35,12 +35,22 @@
 {% endmacro %}
 
 
-{% macro _no_strategy() %}
-  {{ return({'key': [], 'replaced_by': [], 'versions_by': [], 'replaces_range': false}) }}
-{% endmacro %}
-
-
 {% macro _batch_range(node, batch) %}
   {% set start, end = sluice._timestamp((batch.event_time_start | string)[:19]), sluice._timestamp((batch.event_time_end | string)[:19]) %}
   {{ return('coalesce(' ~ node.config.event_time ~ ' >= ' ~ start ~ ' and ' ~ node.config.event_time ~ ' < ' ~ end ~ ', false)') }}
+{% endmacro %}
+
+
+{# Why none of a model's held rows can be replayed, with what to do instead, or none. #}
+{% macro _no_replay_because(node, strategy) %}
+  {% if strategy.replaces_range or node.config.get('incremental_strategy') == 'microbatch' %}
+    {{ return('replay cannot work with the strategy ' ~ node.config.incremental_strategy ~ ', which writes whole ranges: the held '
+      ~ 'rows would replace the good rows around them. Run the range again instead, without sluice_replay.') }}
+  {% elif not strategy.plain %}
+    {{ return('replay cannot tell what this ' ~ strategy.name ~ ' would do with a held row. '
+      ~ 'Offer the rows again from their source, without sluice_replay.') }}
+  {% elif sluice._as_list(sluice._meta(node).get('quarantine_exclude')) %}
+    {{ return('replay would write NULL for the columns in `quarantine_exclude`. Offer the rows again from their source.') }}
+  {% endif %}
+  {{ return(none) }}
 {% endmacro %}

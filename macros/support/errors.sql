@@ -23,34 +23,10 @@
 {% endmacro %}
 
 
-{# The one of `known` that `word` looks like a slip for, or none. It compares their pairs of letters. #}
-{% macro _slip_for(word, known) %}
-  {% for candidate in known if (candidate | length - word | length) | abs <= 3 %}
-    {% set shared = [] %}
-    {% for i in range(candidate | length - 1) if candidate[i:i + 2] in word %}
-      {% do shared.append(i) %}
-    {% endfor %}
-    {% if shared | length * 10 >= ([candidate | length, word | length] | max - 1) * 7 %}
-      {{ return(candidate) }}
-    {% endif %}
+{% macro _problems_about(node, texts) %}
+  {% set problems = [] %}
+  {% for text in texts %}
+    {% do problems.append(sluice._problem(node.name, none, text)) %}
   {% endfor %}
-  {{ return(none) }}
-{% endmacro %}
-
-
-{# Prints a line about a model. Unlike a warning of dbt's, it does not stop a run with `--warn-error`. #}
-{% macro _say(subject, rule, text) %}
-  {% do log('sluice: ' ~ sluice._problem(subject, rule, text), info=true) %}
-{% endmacro %}
-
-
-{# A number with its noun, such as `1 row` or `1,200 rows`. #}
-{% macro _amount(number, noun) %}
-  {{ return(sluice._figure(number) ~ ' ' ~ noun ~ ('' if number == 1 else 's')) }}
-{% endmacro %}
-
-
-{# A whole number with commas between its thousands. dbt 2.0 cannot format one so. #}
-{% macro _figure(number) %}
-  {{ return(modules.re.sub('\\B(?=(\\d{3})+$)', ',', number | int | string)) }}
+  {{ return(problems) }}
 {% endmacro %}

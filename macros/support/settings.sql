@@ -57,50 +57,16 @@
 {% endmacro %}
 
 
-{# Whether this command builds models or snapshots. No other command goes through the gate. #}
-{% macro _building() %}
-  {{ return(execute and flags.WHICH in ['build', 'run', 'snapshot', 'retry']) }}
-{% endmacro %}
-
-
-{# `dbt retry` has the flags of the command that it repeats, and does not say which nodes it will run. #}
-{% macro _retrying() %}
-  {{ return(not selected_resources) }}
-{% endmacro %}
-
-
-{# Whether the run reads a part of its input only, which would make its counts misleading. #}
-{% macro _trial_run() %}
-  {{ return(true if flags.EMPTY or invocation_args_dict.get('empty') or invocation_args_dict.get('sample') else false) }}
-{% endmacro %}
-
-
-{# The present moment in UTC, as text for `_timestamp`. #}
-{% macro _now() %}
-  {{ return(modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f')) }}
-{% endmacro %}
-
-
-{# The SQL of a model's `pre` or `post` hooks, but for those that only call one of sluice's macros. #}
-{% macro _other_hooks(node, when) %}
-  {% set others = [] %}
-  {% for hook in node.config.get(when ~ '-hook') or node.config.get(when ~ '_hook') or [] %}
-    {% set sql = hook if hook is string else hook.sql %}
-    {% if sql.count('{{') > 1 or not modules.re.match('^\\s*\\{\\{\\s*sluice\\.\\w+\\([^;]*\\)\\s*\\}\\}\\s*$', sql) %}
-      {% do others.append(sql) %}
+{# The one of `known` that `word` looks like a slip for, or none. It compares their pairs of letters. #}
+{% macro _slip_for(word, known) %}
+  {% for candidate in known if (candidate | length - word | length) | abs <= 3 %}
+    {% set shared = [] %}
+    {% for i in range(candidate | length - 1) if candidate[i:i + 2] in word %}
+      {% do shared.append(i) %}
+    {% endfor %}
+    {% if shared | length * 10 >= ([candidate | length, word | length] | max - 1) * 7 %}
+      {{ return(candidate) }}
     {% endif %}
   {% endfor %}
-  {{ return(others) }}
-{% endmacro %}
-
-
-{# Whether a hook or a header of the model's may change its rows, or the session in which they are read. #}
-{% macro _runs_other_sql(node) %}
-  {{ return(sluice._other_hooks(node, 'pre') or sluice._other_hooks(node, 'post') or node.config.get('sql_header')) }}
-{% endmacro %}
-
-
-{# On dbt 2.0 a snapshot's config has no `contract`. #}
-{% macro _has_contract(node) %}
-  {{ return((node['config'].get('contract') or {}).get('enforced')) }}
+  {{ return(none) }}
 {% endmacro %}

@@ -19,13 +19,3 @@
 
 {% macro default__cache_schema(relation) %}
 {% endmacro %}
-
-
-{# Why dbt will drop a model's `existing` relation before the gate has decided, where sluice cannot put that off, or none. #}
-{% macro _dropped_first_because(node, existing) %}
-  {{ return(adapter.dispatch('drops_first', 'sluice')(node, existing) if existing else none) }}
-{% endmacro %}
-
-{% macro default__drops_first(node, existing) %}
-  {{ return(none) }}
-{% endmacro %}

@@ -1,6 +1,36 @@
-{# The cast behind `sluice.try_cast`. Unlike `_try_cast` it needs nothing set up, so a view or a CHECK can hold it. #}
+{# Three casts: `_cast` may fail, `_try_cast` gives NULL instead, and `_safe_cast` does so with nothing set up. #}
 
-{# `value` in `type`, or NULL where it does not convert. #}
+{# A value as a column of this type would store it. #}
+{% macro _cast(value, type) %}
+  {{ return(adapter.dispatch('cast_as_stored', 'sluice')(value, type)) }}
+{% endmacro %}
+
+{% macro default__cast_as_stored(value, type) %}
+  {{ return('cast(' ~ value ~ ' as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{# A value in another type, or NULL where it does not convert. It may be rounded or cut. A statement that uses it has
+   to come after those of `_try_cast_setup`. #}
+{% macro _try_cast(value, type) %}
+  {{ return(adapter.dispatch('cast_or_null', 'sluice')(value, type)) }}
+{% endmacro %}
+
+{% macro default__cast_or_null(value, type) %}
+  {{ return('try_cast(' ~ value ~ ' as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{% macro _try_cast_setup() %}
+  {{ return(adapter.dispatch('cast_or_null_setup', 'sluice')()) }}
+{% endmacro %}
+
+{% macro default__cast_or_null_setup() %}
+  {{ return([]) }}
+{% endmacro %}
+
+
+{# `_try_cast` in a form that a view or a CHECK can hold, or none if the engine has none. It serves `sluice.try_cast`. #}
 {% macro _safe_cast(value, type) %}
   {{ return(adapter.dispatch('cast_in_place_or_null', 'sluice')(value, type)) }}
 {% endmacro %}

@@ -87,3 +87,22 @@
   {% endfor %}
   {{ return(rows) }}
 {% endmacro %}
+
+
+{# The rows of `source`, with the `columns` of `other` added as NULL. The engine copies their types, so that none is
+   written out from a description. #}
+{% macro _with_null_columns(source, columns, other) %}
+  {% if not columns %}
+    {{ return(source) }}
+  {% endif %}
+  {% set sql -%}
+(
+  select _sluice__given.*
+    {%- for column in columns %},
+    (select {{ column.quoted }} from {{ other }} as _sluice__typed where false) as {{ column.quoted }}
+    {%- endfor %}
+  from {{ source }} as _sluice__given
+)
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}

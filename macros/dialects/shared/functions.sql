@@ -83,14 +83,3 @@
 {% macro default__has_date_type(moment) %}
   {{ return('lower(typeof(' ~ moment ~ ")) = 'date'") }}
 {% endmacro %}
-
-
-{# The content of each of the YAML files at `paths` under the folder `root`, by path. Only an engine that runs inside
-   dbt's process can read them. #}
-{% macro _local_yaml(root, paths) %}
-  {{ return(adapter.dispatch('read_local_yaml', 'sluice')(root, paths) if paths else {}) }}
-{% endmacro %}
-
-{% macro default__read_local_yaml(root, paths) %}
-  {{ return({}) }}
-{% endmacro %}

@@ -129,33 +129,3 @@
   {% endif %}
   {{ return('select ' ~ columns ~ ', _sluice__held from ' ~ judged ~ ' where _sluice__fate is null') }}
 {% endmacro %}
-
-
-{# The model's `sql_header`, where the adapter would run it. #}
-{% macro _sql_header() %}
-  {% set header = config.get('sql_header') if sluice._traits().reads_sql_header else none %}
-  {{ return(header if header and header | trim else '') }}
-{% endmacro %}
-
-
-{# The statements that the adapter puts in front of the one that runs a model's `query`. #}
-{% macro default__query_preamble(query) %}
-  {{ return(sluice._sql_header()) }}
-{% endmacro %}
-
-
-{# The statement that makes the `relation` from which an incremental write reads, as the adapter would. #}
-{% macro _batch_relation_sql(relation, sql) %}
-  {{ return(adapter.dispatch('create_batch_sql', 'sluice')(relation, sql)) }}
-{% endmacro %}
-
-{% macro default__create_batch_sql(relation, sql) %}
-  {{ return(adapter.dispatch('create_table_as')(true, relation, sql)) }}
-{% endmacro %}
-
-
-{# dbt's statement without the header, which has run already in this session. #}
-{% macro _without_sql_header(statement) %}
-  {% set header = sluice._sql_header() %}
-  {{ return(statement | replace(header, '', 1) if header and sluice._traits().sessions else statement) }}
-{% endmacro %}

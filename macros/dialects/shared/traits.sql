@@ -94,34 +94,3 @@
     'shared_lock': none,
   }) }}
 {% endmacro %}
-
-
-{# A sentence if sluice cannot work on this adapter, or else none. #}
-{% macro _no_dialect() %}
-  {{ return(none if sluice._traits().supported else 'sluice has no dialect for the adapter ' ~ target.type) }}
-{% endmacro %}
-
-
-{% macro _native_materializations() %}
-  {{ return(sluice._traits().native_materializations) }}
-{% endmacro %}
-
-
-{# What is wrong with the adapter's version, or none. #}
-{% macro _outdated_adapter() %}
-  {{ return(adapter.dispatch('outdated_adapter', 'sluice')()) }}
-{% endmacro %}
-
-{% macro default__outdated_adapter() %}
-  {{ return(none) }}
-{% endmacro %}
-
-
-{# Why the adapter's write of a model with this config would not pass the gate, with what to do instead, or none. #}
-{% macro _ungated_config(node) %}
-  {{ return(adapter.dispatch('ungated_config', 'sluice')(node.config)) }}
-{% endmacro %}
-
-{% macro default__ungated_config(config) %}
-  {{ return(none) }}
-{% endmacro %}

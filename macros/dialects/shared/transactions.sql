@@ -80,3 +80,9 @@
 {% macro _run_for_good(statements) %}
   {% do sluice._run_all(statements + (['commit', 'begin'] if sluice._traits().transactions else [])) %}
 {% endmacro %}
+
+
+{# The number of `rows`, which can stand after `from`, once the statements `first` have run. #}
+{% macro _count_rows(rows, first=[]) %}
+  {{ return(sluice._fetch_after(first, 'select count(*) as found from ' ~ rows ~ ' as counted')[0].found | int) }}
+{% endmacro %}

@@ -1,4 +1,4 @@
-{# Types, and conversions between them. #}
+{# Types, and which of them can hold the values of another. #}
 
 {# `number`, `time`, `text`, `null` for the type of a bare NULL, or `other`. #}
 {% macro _type_family(type) %}
@@ -78,36 +78,6 @@
 
 {% macro default__widen(value, old, type) %}
   {{ return(sluice._cast(value, type)) }}
-{% endmacro %}
-
-
-{# A value as a column of this type would store it. #}
-{% macro _cast(value, type) %}
-  {{ return(adapter.dispatch('cast_as_stored', 'sluice')(value, type)) }}
-{% endmacro %}
-
-{% macro default__cast_as_stored(value, type) %}
-  {{ return('cast(' ~ value ~ ' as ' ~ type ~ ')') }}
-{% endmacro %}
-
-
-{# A value in another type, or NULL where it does not convert. It may be rounded or cut. A statement that uses it has
-   to come after those of `_try_cast_setup`. #}
-{% macro _try_cast(value, type) %}
-  {{ return(adapter.dispatch('cast_or_null', 'sluice')(value, type)) }}
-{% endmacro %}
-
-{% macro default__cast_or_null(value, type) %}
-  {{ return('try_cast(' ~ value ~ ' as ' ~ type ~ ')') }}
-{% endmacro %}
-
-
-{% macro _try_cast_setup() %}
-  {{ return(adapter.dispatch('cast_or_null_setup', 'sluice')()) }}
-{% endmacro %}
-
-{% macro default__cast_or_null_setup() %}
-  {{ return([]) }}
 {% endmacro %}
 
 

@@ -51,15 +51,6 @@
 {% endmacro %}
 
 
-{% macro _problems_about(node, texts) %}
-  {% set problems = [] %}
-  {% for text in texts %}
-    {% do problems.append(sluice._problem(node.name, none, text)) %}
-  {% endfor %}
-  {{ return(problems) }}
-{% endmacro %}
-
-
 {# A blocked write has to leave the old relation, which it cannot if dbt has dropped that. #}
 {% macro _early_drop_problems(nodes, before) %}
   {% set problems = [] %}

@@ -163,9 +163,3 @@ case
   {%- endset %}
   {{ return(sql) }}
 {% endmacro %}
-
-
-{# For `carried`: these columns as they are. #}
-{% macro _as_they_are(names) %}
-  {{ return(dict(zip(names, names) | list)) }}
-{% endmacro %}

@@ -38,16 +38,6 @@
 {% endmacro %}
 
 
-{# Those of a copy's `columns` that are the model's, and not sluice's. #}
-{% macro _models_columns(columns) %}
-  {% set kept = [] %}
-  {% for column in columns if not column.id.startswith('_sluice_') %}
-    {% do kept.append(column) %}
-  {% endfor %}
-  {{ return(kept) }}
-{% endmacro %}
-
-
 {# A query for the decisions that are in force: those that say what to do with a row, and are neither undone nor over. #}
 {% macro _live_decisions_sql(relation) -%}
 select * from {{ relation }}

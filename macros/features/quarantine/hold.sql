@@ -116,27 +116,6 @@
 {% endmacro %}
 
 
-{# A query that counts the held rows that this write may concern, so that a write which concerns none is spared all
-   further reading of the quarantine. `offered` has all the write's rows. It is none if there is no quarantine table. #}
-{% macro _related_rows_sql(write, stage, offered) %}
-  {% set quarantine = stage.quarantine %}
-  {% if not sluice._has_held_rows(stage) %}
-    {{ return(none) }}
-  {% endif %}
-  {% set narrows = write.mode == 'incremental' and sluice._is_in_shape(stage) %}
-  {{ return('select count(*) as found from ' ~ quarantine.relation ~ ' where ' ~ (sluice._shares_a_bucket(write, stage, offered) if narrows else 'true')) }}
-{% endmacro %}
-
-
-{# Whether a held row may be equal to one of the rows `offered`, or a version of one. #}
-{% macro _shares_a_bucket(write, stage, offered) %}
-  {% set shape = stage.shape %}
-  {% set bucket = sluice._buckets(write.strategy, stage, shape).bucket %}
-  {% set in_shape = '(select ' ~ sluice._in_shape(shape, 'offered_as') | join(', ') ~ ' from ' ~ offered ~ ' as offered)' %}
-  {{ return(bucket ~ ' in (select ' ~ bucket ~ ' from ' ~ in_shape ~ ' as offered)' if shape else 'true') }}
-{% endmacro %}
-
-
 {% macro _mention_removed_columns(write, stage) %}
   {% set removed = sluice._newly_excluded(stage.columns, stage.quarantine.columns) %}
   {% set caveat = sluice._after_removal(stage.quarantine.relation) if removed and stage.quarantine.relation.type == 'table' else none %}

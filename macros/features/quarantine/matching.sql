@@ -76,35 +76,6 @@ where _sluice__copy > coalesce(_sluice__copies, 0)
 {% endmacro %}
 
 
-{# The rows `held`, with the columns of the `shape` that the quarantine lacks. A row that this write offers again, equal
-   in all that was held of it, gets its values from there, and so stays the same row. The others get NULL. #}
-{% macro _with_new_columns(held, shape, lost, judgement) %}
-  {% set added = shape | selectattr('held_as', 'none') | list %}
-  {% if not added %}
-    {{ return(held) }}
-  {% endif %}
-  {% set known = shape | rejectattr('held_as', 'none') | rejectattr('ignored') | list %}
-  {% set print = sluice._fingerprint(known) %}
-  {% set sql -%}
-(
-  select *
-  from (
-    select *, {{ print }} as _sluice__was, row_number() over (partition by {{ print }} order by _sluice_quarantined_at) as _sluice__was_copy
-    from {{ held }} as held
-  ) as held
-  left join (
-    select {{ sluice._column_list(added) }}, {{ print }} as _sluice__is,
-      row_number() over (partition by {{ print }} order by {{ sluice._fingerprint(added) }}) as _sluice__is_copy
-    from {{ sluice._offered_rows(judgement, shape) }} as offered
-    where _sluice__held is null
-  ) as offered on _sluice__was = _sluice__is and _sluice__was_copy = _sluice__is_copy
-    {%- for column in lost %} and {{ column.quoted }} is null{% endfor %}
-)
-  {%- endset %}
-  {{ return(sql) }}
-{% endmacro %}
-
-
 {# All the rows of a write in the quarantine's `shape`, with `_sluice__held`, to put after `from`. #}
 {% macro _offered_rows(judgement, shape) -%}
 {%- set selected = (sluice._in_shape(shape, 'offered_as') + ['_sluice__held']) | join(', ') -%}
@@ -114,3 +85,24 @@ where _sluice__copy > coalesce(_sluice__copies, 0)
       select {{ selected }} from {{ judgement.rows }} as judged where _sluice__fate is not null
     )
 {%- endmacro %}
+
+
+{# A query that counts the held rows that this write may concern, so that a write which concerns none is spared all
+   further reading of the quarantine. `offered` has all the write's rows. It is none if there is no quarantine table. #}
+{% macro _related_rows_sql(write, stage, offered) %}
+  {% set quarantine = stage.quarantine %}
+  {% if not sluice._has_held_rows(stage) %}
+    {{ return(none) }}
+  {% endif %}
+  {% set narrows = write.mode == 'incremental' and sluice._is_in_shape(stage) %}
+  {{ return('select count(*) as found from ' ~ quarantine.relation ~ ' where ' ~ (sluice._shares_a_bucket(write, stage, offered) if narrows else 'true')) }}
+{% endmacro %}
+
+
+{# Whether a held row may be equal to one of the rows `offered`, or a version of one. #}
+{% macro _shares_a_bucket(write, stage, offered) %}
+  {% set shape = stage.shape %}
+  {% set bucket = sluice._buckets(write.strategy, stage, shape).bucket %}
+  {% set in_shape = '(select ' ~ sluice._in_shape(shape, 'offered_as') | join(', ') ~ ' from ' ~ offered ~ ' as offered)' %}
+  {{ return(bucket ~ ' in (select ' ~ bucket ~ ' from ' ~ in_shape ~ ' as offered)' if shape else 'true') }}
+{% endmacro %}

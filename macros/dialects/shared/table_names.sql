@@ -55,20 +55,3 @@
   {% endset %}
   {{ return(sluice._fetch(sql) | map(attribute='table_name') | list) }}
 {% endmacro %}
-
-
-{# Those of `columns` that sluice's own SQL could not read, because a query or the model's `table` has the same name. #}
-{% macro _hidden_columns(columns, table) %}
-  {% set aliases = sluice._own_aliases() + [table | lower] if sluice._traits().aliases_hide_columns else [] %}
-  {{ return(columns | selectattr('id', 'in', aliases) | list) }}
-{% endmacro %}
-
-{# The aliases that stand in a `from` from which a model's columns are read. #}
-{% macro _own_aliases() %}
-  {{ return([
-    'again', 'changes', 'compared', 'converted', 'copied', 'copies', 'counted', 'current_versions', 'decided', 'decisions',
-    'discarded', 'drawn', 'failing', 'fitted', 'flagged', 'folded', 'given', 'held', 'judged', 'keyed', 'new_rows',
-    'numbered', 'offered', 'others', 'passing', 'printed', 'ranked', 'related', 'removed', 'replaced', 'scoped', 'spared',
-    'stored', 'tested', 'versions', 'waivers', 'withheld', 'written',
-  ]) }}
-{% endmacro %}

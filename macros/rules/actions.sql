@@ -1,0 +1,33 @@
+{# An action is what a rule does about a bad row. #}
+
+{% macro _actions() %}
+  {{ return(['warn', 'drop', 'quarantine', 'fail']) }}
+{% endmacro %}
+
+
+{# An action in its one spelling, or none for a test that opts out. Lakeflow's words are understood too. #}
+{% macro _action(given) %}
+  {% set word = sluice._word(given) %}
+  {% if word in ['none', 'null', 'false', 'off'] %}
+    {{ return(none) }}
+  {% endif %}
+  {{ return({'drop_row': 'drop', 'fail_update': 'fail', '': '""'}.get(word, word)) }}
+{% endmacro %}
+
+
+{# The action that a test's `meta` gives it by default, or none. Any `on_violation` wins, `none` included. #}
+{% macro _default_in(meta) %}
+  {{ return(sluice._action(meta['default_on_violation']) if 'default_on_violation' in meta and 'on_violation' not in meta else none) }}
+{% endmacro %}
+
+
+{% macro _unknown_action(given, key='on_violation') %}
+  {% set meant = sluice._slip_for(sluice._word(given), sluice._actions()) %}
+  {{ return(key ~ ' is ' ~ tojson(given) ~ '. Write ' ~ (meant ~ ', or another of ' if meant else 'one of ')
+    ~ sluice._actions() | join(', ') ~ '. `none` leaves it an ordinary test.') }}
+{% endmacro %}
+
+
+{% macro _withholding(rules) %}
+  {{ return(rules | selectattr('action', 'in', ['drop', 'quarantine']) | list) }}
+{% endmacro %}

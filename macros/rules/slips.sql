@@ -1,0 +1,41 @@
+{# Keys of sluice's that are misspelt or out of place. #}
+
+{# `shadow` is too short and too common a word to look for anywhere but in the config. #}
+{% macro _slips(in_meta, in_config, in_arguments) %}
+  {% set own_keys = ['on_violation', 'default_on_violation', 'keep_first_by', 'keep_one_copy'] %}
+  {% set slips = {'shadow': 'shadow'} if 'shadow' in in_config else {} %}
+  {% for key in in_meta | reject('in', own_keys) | list + in_config | list + in_arguments | list if key | length > 8 %}
+    {% set meant = sluice._slip_for(key | lower, own_keys) %}
+    {% do slips.update({key: meant} if meant else {}) %}
+  {% endfor %}
+  {{ return(slips) }}
+{% endmacro %}
+
+
+{# Keys that are misspelt or out of place, with which a rule would silently be an ordinary test. #}
+{% macro _misplaced_keys(test_node, slips) %}
+  {% set problems = [] %}
+  {% for place, keys in [
+    ('meta', sluice._meta(test_node)), ('config', test_node.config), ('the arguments', (test_node.get('test_metadata') or {}).get('kwargs') or {}),
+  ] %}
+    {% for key, meant in slips.items() if key in keys and (place, key) != ('meta', meant) %}
+      {% do problems.append('`' ~ key ~ '` in ' ~ place ~ ' does nothing. Write `config: {meta: {' ~ meant ~ ': ' ~ keys[key] ~ '}}`.') %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{# `on_violation` on a model or a column, and not on a test, declares nothing. #}
+{% macro _stray_actions(node) %}
+  {% set problems = [] %}
+  {% for holder in [node] + (node.get('columns') or {}).values() | list %}
+    {% set config = holder.get('config') or {} %}
+    {% set place = 'the ' ~ node.resource_type if loop.first else 'the column ' ~ holder.name %}
+    {% for key in ['on_violation', 'default_on_violation'] if key in config or key in (config.get('meta') or holder.get('meta') or {}) %}
+      {% do problems.append('`' ~ key ~ '` on ' ~ place ~ ' does nothing. Put it in the `config: {meta: ...}` of a test, '
+        ~ 'or under `data_tests` in dbt_project.yml.') %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(problems) }}
+{% endmacro %}

@@ -1,0 +1,25 @@
+{# What a node's config asks of dbt itself. #}
+
+{# The SQL of a model's `pre` or `post` hooks, but for those that only call one of sluice's macros. #}
+{% macro _other_hooks(node, when) %}
+  {% set others = [] %}
+  {% for hook in node.config.get(when ~ '-hook') or node.config.get(when ~ '_hook') or [] %}
+    {% set sql = hook if hook is string else hook.sql %}
+    {% if sql.count('{{') > 1 or not modules.re.match('^\\s*\\{\\{\\s*sluice\\.\\w+\\([^;]*\\)\\s*\\}\\}\\s*$', sql) %}
+      {% do others.append(sql) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(others) }}
+{% endmacro %}
+
+
+{# Whether a hook or a header of the model's may change its rows, or the session in which they are read. #}
+{% macro _runs_other_sql(node) %}
+  {{ return(sluice._other_hooks(node, 'pre') or sluice._other_hooks(node, 'post') or node.config.get('sql_header')) }}
+{% endmacro %}
+
+
+{# On dbt 2.0 a snapshot's config has no `contract`. #}
+{% macro _has_contract(node) %}
+  {{ return((node['config'].get('contract') or {}).get('enforced')) }}
+{% endmacro %}
