@@ -24,7 +24,7 @@
   {% set found, risky = [], [] %}
   {% for rule in rules %}
     {% set column = rule.arguments.get('column_name') or '' %}
-    {% if modules.re.match('^(\\w+|"[^"]+"|`[^`]+`)$', column) and not sluice._column_named(stage.columns, column) %}
+    {% if sluice._is_name(column) and not sluice._column_named(stage.columns, column) %}
       {% do found.append((rule, "the model's query has no column " ~ column)) %}
     {% elif rule.kind in ['table', 'orphans'] and sluice._trial_run() %}
       {% do found.append((rule, 'it needs all rows, and this run reads a part of its input only')) %}

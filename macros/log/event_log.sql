@@ -126,7 +126,7 @@
     {% endfor %}
     {% do rows.append('(' ~ values | join(', ') ~ ')') %}
   {% endfor %}
-  {% set names = sluice._column_list(sluice._own_columns(columns | list)) %}
+  {% set names = sluice._quoted_ids(columns | list) | join(', ') %}
   {{ return('insert into ' ~ sluice._event_log() ~ ' (' ~ names ~ ')\nvalues\n' ~ rows | join(',\n')) }}
 {% endmacro %}
 

@@ -4,8 +4,7 @@
   {% set events = [] %}
   {% set common = {'event_time': sluice._now(), 'invocation_id': invocation_id} %}
   {% for result in results %}
-    {% set id = result.unique_id or result.node.unique_id %}
-    {% set status = (result.status | string | lower).split('.')[-1] %}
+    {% set id, status = result.id, result.status %}
     {% if status in ['pass', 'warn', 'fail', 'error', 'runtime error'] %}
       {% set event = sluice._test_event(graph.nodes[id], result) if id.startswith('test.')
         else sluice._freshness_event(graph.sources[id], result) if id.startswith('source.') else none %}

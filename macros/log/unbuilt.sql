@@ -3,8 +3,7 @@
 {% macro _unbuilt_events(results) %}
   {% set events, stamp = [], sluice._now() %}
   {% for result in results %}
-    {% set id = result.unique_id or result.node.unique_id %}
-    {% set status = (result.status | string | lower).split('.')[-1] %}
+    {% set id, status = result.id, result.status %}
     {% if status in ['error', 'skipped'] and id.startswith(('model.', 'snapshot.')) and not sluice._tickets_of(id) %}
       {% do events.append({
         'event_type': 'unbuilt', 'event_time': stamp, 'invocation_id': invocation_id, 'outcome': status,

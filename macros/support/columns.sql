@@ -33,7 +33,7 @@
 {% endmacro %}
 
 
-{# For `carried`: these columns as they are. #}
+{# Where a macro takes SQL for each of some columns: the columns of these `names`, unchanged. #}
 {% macro _as_they_are(names) %}
   {{ return(dict(zip(names, names) | list)) }}
 {% endmacro %}

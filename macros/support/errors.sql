@@ -23,9 +23,10 @@
 {% endmacro %}
 
 
+{# A problem with the node for each of `texts` that is not none. #}
 {% macro _problems_about(node, texts) %}
   {% set problems = [] %}
-  {% for text in texts %}
+  {% for text in texts if text %}
     {% do problems.append(sluice._problem(node.name, none, text)) %}
   {% endfor %}
   {{ return(problems) }}

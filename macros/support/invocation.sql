@@ -1,8 +1,15 @@
-{# What kind of dbt command is running, and when. #}
+{# What the running dbt command is doing, and what it has done. #}
 
 {# Whether this command builds models or snapshots. No other command goes through the gate. #}
 {% macro _building() %}
   {{ return(execute and flags.WHICH in ['build', 'run', 'snapshot', 'retry']) }}
+{% endmacro %}
+
+
+{# The running model's node if it is being built, or none. dbt also builds models that are not in the graph, such as the
+   pointer to a model's latest version. #}
+{% macro _model_being_built() %}
+  {{ return(graph.nodes.get(model.unique_id) if sluice._building() and model.resource_type == 'model' else none) }}
 {% endmacro %}
 
 
@@ -21,4 +28,20 @@
 {# The present moment in UTC, as text for `_timestamp`. #}
 {% macro _now() %}
   {{ return(modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f')) }}
+{% endmacro %}
+
+
+{# The results that dbt hands to `on-run-end`, in a form that is the same on every version of it. Each has the `id` of its node,
+   its `status` in lower case, dbt's `message`, and a test's `failures`. #}
+{% macro _plain_results(results) %}
+  {% set plain = [] %}
+  {% for result in results %}
+    {% do plain.append({
+      'id': result.unique_id or result.node.unique_id,
+      'status': (result.status | string | lower).split('.')[-1],
+      'message': result.message or '',
+      'failures': result.failures,
+    }) %}
+  {% endfor %}
+  {{ return(plain) }}
 {% endmacro %}

@@ -23,3 +23,9 @@
 {% macro _has_contract(node) %}
   {{ return((node['config'].get('contract') or {}).get('enforced')) }}
 {% endmacro %}
+
+
+{# A node's own `full_refresh` wins over the flag. #}
+{% macro _is_refreshed_in_full(node) %}
+  {{ return(flags.FULL_REFRESH if node.config.get('full_refresh') is none else node.config.full_refresh) }}
+{% endmacro %}

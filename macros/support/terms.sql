@@ -9,3 +9,9 @@
 {% macro _unquoted(terms) %}
   {{ return(terms | map('lower') | map('trim') | map('replace', '"', '') | map('replace', '`', '') | list) }}
 {% endmacro %}
+
+
+{# Whether a term is just a name, in quotes or not. #}
+{% macro _is_name(term) %}
+  {{ return(modules.re.match('^(\\w+|"[^"]+"|`[^`]+`)$', term) is not none) }}
+{% endmacro %}

@@ -17,7 +17,7 @@
    but never the one for NULL. #}
 {% macro bigquery__strategy_facts(name, config, key) %}
   {% if name not in ['insert_overwrite', 'microbatch'] %}
-    {{ return({'name': 'merge', 'partitions': [], 'null_keys_match': config.get('unique_key') is string and sluice._nulls_equal_in_dbt()}) }}
+    {{ return({'name': 'merge', 'partitions': [], 'null_keys_match': sluice._dbts_merge_matches_nulls(config)}) }}
   {% endif %}
   {% set partitioning, listed = adapter.parse_partition_by(config.get('partition_by')), config.get('partitions') %}
   {% set partition = partitioning.render_wrapped() if partitioning else 'null' %}
@@ -41,7 +41,7 @@
 {# The adapter drops through the API, where no macro can step in. #}
 {% macro bigquery__drops_first(node, existing) %}
   {% set config = node.config %}
-  {% set refreshes = flags.FULL_REFRESH if config.get('full_refresh') is none else config.full_refresh %}
+  {% set refreshes = sluice._is_refreshed_in_full(node) %}
   {% if node.resource_type != 'model' or (config.materialized == 'view' and (existing.is_view or not refreshes)) %}
     {{ return(none) }}
   {% elif config.materialized == 'view' or not existing.is_table %}

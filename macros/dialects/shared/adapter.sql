@@ -47,7 +47,7 @@
 {% endmacro %}
 
 {% macro default__create_batch_sql(relation, sql) %}
-  {{ return(adapter.dispatch('create_table_as')(true, relation, sql)) }}
+  {% do sluice._refuse(['A dialect that enters through _batch_at_the_gate needs the macro create_batch_sql.']) %}
 {% endmacro %}
 
 

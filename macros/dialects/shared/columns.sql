@@ -1,21 +1,14 @@
 {# A column is a record of its `name`, that name `quoted`, its whole `type`, and an `id` that is equal for two names
    that the engine takes for the same. A name that needs no quotes has its id in lower case on every engine. #}
-{% macro _column_records(names, types) %}
+{% macro _column_records(names, types=none) %}
   {% set quoted = adapter.dispatch('quote_names', 'sluice')(names) %}
-  {% set folds_to = sluice._traits().folds_to %}
+  {% set ids = sluice._swapped_case(names) if sluice._traits().folds_to else names | map('lower') | list %}
   {% set columns = [] %}
   {% for name in names %}
     {% set at = loop.index0 %}
-    {% set id = name.swapcase() if folds_to == 'upper' else name if folds_to else name | lower %}
-    {% do columns.append({'name': name, 'quoted': quoted[at], 'id': id, 'type': types[at]}) %}
+    {% do columns.append({'name': name, 'quoted': quoted[at], 'id': ids[at], 'type': types[at] if types else ''}) %}
   {% endfor %}
   {{ return(columns) }}
-{% endmacro %}
-
-
-{# The records, without types, of columns that sluice makes under these lower-case names. #}
-{% macro _own_columns(names) %}
-  {{ return(sluice._column_records(names | map('upper') | list if sluice._traits().folds_to == 'upper' else names, [''] * names | length)) }}
 {% endmacro %}
 
 
@@ -56,7 +49,7 @@
 {% macro _query_columns(sql) %}
   {% set empty = 'select * from (\n' ~ sql ~ '\n) as shape where 1 = 0 limit 0' %}
   {% set names = adapter.dispatch('query_column_names', 'sluice')(empty) %}
-  {{ return(sluice._column_records(names, [''] * names | length)) }}
+  {{ return(sluice._column_records(names)) }}
 {% endmacro %}
 
 {% macro default__query_column_names(sql) %}

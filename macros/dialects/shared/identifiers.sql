@@ -13,9 +13,27 @@
 {% endmacro %}
 
 
-{# In quotes, the name of the column that has this `id`. sluice knows its own columns by their ids. #}
+{# Where bare names fold to upper case, the ids of these names, or the names that have these ids. Elsewhere they are the same. #}
+{% macro _swapped_case(texts) %}
+  {% if sluice._traits().folds_to != 'upper' %}
+    {{ return(texts) }}
+  {% endif %}
+  {% set swapped = [] %}
+  {% for text in texts %}
+    {% do swapped.append(text.swapcase()) %}
+  {% endfor %}
+  {{ return(swapped) }}
+{% endmacro %}
+
+
+{# In quotes, the names of the columns that have these `ids`. sluice knows its own columns by their ids. #}
+{% macro _quoted_ids(ids) %}
+  {{ return(adapter.dispatch('quote_names', 'sluice')(sluice._swapped_case(ids))) }}
+{% endmacro %}
+
+
 {% macro _quoted_id(id) %}
-  {{ return(sluice._quoted(id.swapcase() if sluice._traits().folds_to == 'upper' else id)) }}
+  {{ return(sluice._quoted_ids([id])[0]) }}
 {% endmacro %}
 
 

@@ -26,7 +26,7 @@
 {# SQL without its comments and its final semicolon. With `keep_text=false`, quoted text is emptied as well. #}
 {% macro _bare_sql(sql, keep_text=true) %}
   {% set kept = [] %}
-  {% if modules.re.search('--|/[*/]|#', sql | string) %}
+  {% if modules.re.search(sluice._traits().line_comment ~ '|/\\*', sql | string) %}
     {% for kind, text in sluice._sql_pieces(sql) %}
       {% do kept.append(' ' if kind == 'comment' else text) %}
     {% endfor %}

@@ -7,10 +7,9 @@
      predicates_skip      whether a row of the batch that does not meet the predicates is left unwritten #}
 {% macro _adapter_strategy(config, key) %}
   {% set name = config.get('incremental_strategy') or 'default' %}
-  {% set truthy_nulls = name in ['merge', 'microbatch'] and config.get('unique_key') is string and sluice._nulls_equal_in_dbt() %}
   {% set usual = {
     'name': 'delete+insert' if name == 'default' else name,
-    'null_keys_match': truthy_nulls,
+    'null_keys_match': name in ['merge', 'microbatch'] and sluice._dbts_merge_matches_nulls(config),
     'partitions': sluice._as_list(config.get('partition_by')) if name == 'insert_overwrite' else [],
     'range': none,
     'predicates_skip': false,
@@ -25,7 +24,8 @@
 {% endmacro %}
 
 
-{# dbt's own merge compares a lone key with this macro, which a behaviour flag changes. #}
-{% macro _nulls_equal_in_dbt() %}
-  {{ return(dbt.equals is defined and modules.re.sub('[\\s()]', '', dbt.equals('a', 'b')) != 'a=b') }}
+{# dbt's own merge compares a lone key with `equals`, which a behaviour flag changes. #}
+{% macro _dbts_merge_matches_nulls(config) %}
+  {% set by_equals = config.get('unique_key') is string and dbt.equals is defined %}
+  {{ return(by_equals and modules.re.sub('[\\s()]', '', dbt.equals('a', 'b')) != 'a=b') }}
 {% endmacro %}

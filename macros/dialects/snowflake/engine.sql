@@ -40,7 +40,7 @@
   {% set merges = name in ['default', 'merge'] %}
   {{ return({
     'name': 'merge' if merges else name,
-    'null_keys_match': merges and config.get('unique_key') is string and sluice._nulls_equal_in_dbt(),
+    'null_keys_match': merges and sluice._dbts_merge_matches_nulls(config),
     'partitions': [],
   }) }}
 {% endmacro %}

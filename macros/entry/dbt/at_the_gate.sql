@@ -1,7 +1,6 @@
-{# A call is the model's write when it carries the model's own query. Any other passes through. dbt also builds
-   nodes that are not in the graph, such as the pointer to a model's latest version. #}
+{# A call is the model's write when it carries the model's own query. Any other passes through. #}
 {% macro _at_the_gate(sql, call) %}
-  {% set node = graph.nodes.get(model.unique_id) if sluice._building() and model.resource_type == 'model' else none %}
+  {% set node = sluice._model_being_built() %}
   {% set ruled = node and sluice._has_rules(node.unique_id) %}
   {% if (ruled or (node and node.config.materialized == 'incremental')) and sluice._is_own_query(sql) %}
     {% if ruled %}
@@ -31,7 +30,7 @@
 {# dbt-snowflake makes the view from which an incremental write reads with a macro that is not dispatched. It then
    compares that with the table, and there the view is made again, of the rows that pass. #}
 {% macro _batch_at_the_gate(relation) %}
-  {% set node = graph.nodes.get(model.unique_id) if sluice._building() and model.resource_type == 'model' else none %}
+  {% set node = sluice._model_being_built() %}
   {% if not node or model.language != 'sql' or sluice._own_ticket() %}
     {{ return(none) }}
   {% elif sluice._has_rules(node.unique_id) %}

@@ -49,8 +49,8 @@
 
 {# An engine will not change the type of a column that a constraint reads. #}
 {% macro default__alter_column_type(relation, column_name, new_column_type) %}
-  {% set node = graph.nodes.get(model.unique_id) if sluice._building() else none %}
-  {% if node and node.resource_type == 'model' and sluice._is_this(relation) and sluice._constraint_hooks(node) %}
+  {% set node = sluice._model_being_built() %}
+  {% if node and sluice._is_this(relation) and sluice._constraint_hooks(node) %}
     {% do sluice._drop_constraints_on(column_name) %}
   {% endif %}
   {{ return(sluice._next_macro('alter_column_type', adapter.dispatch('alter_column_type'))(relation, column_name, new_column_type)) }}

@@ -1,14 +1,12 @@
 {# The package's `on-run-end` hook: logs the writes that failed or never began, clears up after them, logs the results of tests if
    asked to, sums up the rules in shadow, and notices a model whose write never met the gate. #}
-{% macro _end_run(results) %}
+{% macro _end_run(given) %}
+  {% set results = sluice._plain_results(given) if execute else [] %}
   {% set bypassed = [] %}
   {% if sluice._building() and sluice._native_materializations() %}
     {% do bypassed.extend(sluice._account_for_skipped_natives(results)) %}
   {% endif %}
-  {% set ran = [] %}
-  {% for result in (results if sluice._building() else []) %}
-    {% do ran.append(result.unique_id or result.node.unique_id) %}
-  {% endfor %}
+  {% set ran = results | map(attribute='id') | list if sluice._building() else [] %}
   {% set ruled = sluice._ruled(ran) if ran else [] %}
   {% if ruled %}
     {% do bypassed.extend(sluice._account_for_writes(results, ruled)) %}
@@ -30,12 +28,11 @@
   {% set bypassed = [] %}
   {# No gate is still to come, so no later drop has one to wait for. #}
   {% do sluice._remember('before', {}) %}
-  {% for result in results if (result.unique_id or result.node.unique_id) in ruled %}
-    {% set node = graph.nodes[result.unique_id or result.node.unique_id] %}
+  {% for result in results if result.id in ruled %}
+    {% set node = graph.nodes[result.id] %}
     {% set tickets = sluice._tickets_of(node.unique_id).values() | list %}
     {% set unsettled = tickets | rejectattr('phase', 'equalto', 'blocked') | list %}
-    {% set status = result.status | string | lower %}
-    {% if status.endswith('success') and 'partial' not in status %}
+    {% if result.status.endswith('success') and 'partial' not in result.status %}
       {% set missed = not tickets | selectattr('phase', 'equalto', 'written') | list %}
       {% if missed and sluice._insists_on_the_gate(node) %}
         {% do bypassed.append(sluice._went_round_the_gate(node)) %}
@@ -46,7 +43,7 @@
       {% do sluice._drop_spared_table(node) %}
     {% elif unsettled %}
       {% do sluice._keep_spared_table(node) %}
-      {% do sluice._settle_failure(node, unsettled, result.message or '') %}
+      {% do sluice._settle_failure(node, unsettled, result.message) %}
     {% endif %}
   {% endfor %}
   {{ return(bypassed) }}

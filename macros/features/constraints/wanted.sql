@@ -83,7 +83,7 @@
     {% do sluice._pass_over(node, rule, 'its condition uses ' ~ beyond) if say %}
     {{ return([]) }}
   {% endif %}
-  {% set plain = column | trim if column and modules.re.match('^\\s*(\\w+|"[^"]+"|`[^`]+`)\\s*$', column) else none %}
+  {% set plain = column | trim if column and sluice._is_name(column | trim) else none %}
   {% set hash = sluice._not_null_hash(plain.strip('"`')) if plain else local_md5(condition)[:8] %}
   {% set stem = modules.re.sub('[^a-z0-9_]', '_', rule | string | lower) %}
   {% set name = sluice._fitted_name('sluice_' ~ stem, '_' ~ hash) %}

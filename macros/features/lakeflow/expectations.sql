@@ -3,11 +3,8 @@
 {# A model's `rules`, their `clauses`, and a `mark` that changes when any clause does and is empty with no rules. #}
 {% macro _expectations_of(node) %}
   {% set rules = sluice._rules_of(node) | sort(attribute='name') if sluice._has_rules(node.unique_id) else [] %}
-  {% set problems, clauses = [], [] %}
-  {% for problem in sluice._native_rule_problems(rules) %}
-    {% do problems.append(sluice._problem(node.name, none, problem)) %}
-  {% endfor %}
-  {% do sluice._refuse(problems) %}
+  {% do sluice._refuse(sluice._problems_about(node, sluice._native_rule_problems(rules))) %}
+  {% set clauses = [] %}
   {% for rule in rules %}
     {% set response = {'drop': ' ON VIOLATION DROP ROW', 'fail': ' ON VIOLATION FAIL UPDATE'}.get(rule.action, '') %}
     {% do clauses.append('CONSTRAINT ' ~ sluice._quoted(rule.name) ~ ' EXPECT (' ~ sluice._expected(rule) ~ ')' ~ response) %}

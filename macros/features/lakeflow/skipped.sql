@@ -20,8 +20,8 @@
 
 {% macro _left_to_itself(node) %}
   {% set schedule = node.config.get('schedule') %}
-  {% set replaced = flags.FULL_REFRESH if node.config.get('full_refresh') is none else node.config.full_refresh %}
-  {{ return(schedule is mapping and (schedule.get('every') or schedule.get('on_update')) and not replaced and sluice._on_change(node) != 'continue') }}
+  {% set refreshes_itself = schedule is mapping and (schedule.get('every') or schedule.get('on_update')) %}
+  {{ return(refreshes_itself and not sluice._is_refreshed_in_full(node) and sluice._on_change(node) != 'continue') }}
 {% endmacro %}
 
 
@@ -48,8 +48,8 @@
 {# At the end of the run. Each skipped model is accounted for by the mark on its table. Returns the problems. #}
 {% macro _account_for_skipped_natives(results) %}
   {% set problems = [] %}
-  {% for result in results if (result.message or '').startswith('skip ') %}
-    {% set node = graph.nodes[result.unique_id or result.node.unique_id] %}
+  {% for result in results if result.message.startswith('skip ') %}
+    {% set node = graph.nodes[result.id] %}
     {% if sluice._is_native(node) and not sluice._tickets_of(node.unique_id) %}
       {% set expectations = sluice._expectations_of(node) %}
       {% set changed = sluice._declared_mark(node) != expectations.mark %}

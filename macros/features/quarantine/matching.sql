@@ -25,7 +25,7 @@
 {# The key and the predicates are the user's SQL. It may not hold for a column that the quarantine lacks or has as text. #}
 {% macro _can_evaluate(strategy, stage, shape) %}
   {% set expressions = [strategy.reach] %}
-  {% for term in strategy.versions_by if not modules.re.match('^(\\w+|"[^"]+"|`[^`]+`)$', term) %}
+  {% for term in strategy.versions_by if not sluice._is_name(term) %}
     {% do expressions.append(term) %}
   {% endfor %}
   {% for column in sluice._columns_in(expressions | join(' '), shape) if column.type != column.offered_as %}

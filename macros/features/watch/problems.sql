@@ -65,7 +65,7 @@
   {% set kept = sluice._as_list(test.arguments.get('group_by'))
     + ([test.arguments.get('column_name') or ''] if sluice._metric_named(test.arguments.get('metric')) in sluice._metrics_of_values() else []) %}
   {% set excluded = sluice._unquoted(sluice._names_in_meta(node, 'quarantine_exclude')) %}
-  {% for column in sluice._columns_in(kept | join(' '), sluice._column_records(excluded, excluded)) %}
+  {% for column in sluice._columns_in(kept | join(' '), sluice._column_records(excluded)) %}
     {% do problems.append('it would keep values of ' ~ column.name ~ ', which is under `quarantine_exclude`. Do not group by that column, '
       ~ 'and watch only its null_rate or distinct_count.') %}
   {% endfor %}

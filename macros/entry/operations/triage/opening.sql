@@ -89,11 +89,7 @@
 
 {# Stops the operation for each of the `problems`, which are sentences about its model or none. #}
 {% macro _refuse_for(node, problems) %}
-  {% set named = [] %}
-  {% for problem in problems if problem %}
-    {% do named.append(sluice._problem(node.name, none, problem)) %}
-  {% endfor %}
-  {% do sluice._refuse(named) %}
+  {% do sluice._refuse(sluice._problems_about(node, problems)) %}
 {% endmacro %}
 
 
