@@ -42,7 +42,8 @@
   {% if not blocked %}
     {{ return('The rows were not stored, because ' ~ sluice._companion(write.relation, 'blocked') ~ " is not sluice's table.") }}
   {% endif %}
-  {% set which = 'At most ' ~ sluice._figure(limit) ~ ' of the rows are stored. To see them' if limit and failed > limit else 'To see the rows' %}
+  {% set which = 'At most ' ~ sluice._figure(limit) ~ ' of the rows are stored. To see them' if limit and failed > limit
+    else 'To see the rows' %}
   {{ return(which ~ ': select * from ' ~ blocked) }}
 {% endmacro %}
 
@@ -58,7 +59,8 @@
   {% elif write.batch_id %}
     {{ return('Nothing was written to ' ~ write.relation ~ ' for the batch ' ~ write.batch_id ~ '.') }}
   {% endif %}
-  {{ return('Nothing was written to ' ~ write.relation ~ (', which keeps the rows that it had.' if before else ', which does not exist yet.')) }}
+  {% set state = ', which keeps the rows that it had.' if before else ', which does not exist yet.' %}
+  {{ return('Nothing was written to ' ~ write.relation ~ state) }}
 {% endmacro %}
 
 
@@ -69,6 +71,7 @@
     {% do lifted.update({node.name ~ '.' ~ rule.name: 'warn'}) %}
   {% endfor %}
   {% set override = tojson({'sluice_override': lifted}) | replace("'", '\\u0027') %}
-  {% set anyway = '' if rules | selectattr('test.from_contract') | list else "\nTo write every row, bad ones too, add: --vars '" ~ override ~ "'" %}
+  {% set anyway = '' if rules | selectattr('test.from_contract') | list
+    else "\nTo write every row, bad ones too, add: --vars '" ~ override ~ "'" %}
   {{ return('Next: correct the data upstream and build that, then run `dbt retry` or `dbt build --select ' ~ node.name ~ '+`.' ~ anyway) }}
 {% endmacro %}

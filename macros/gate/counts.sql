@@ -64,7 +64,8 @@
       {% do of_offered.append(('judged', test_id, entries[0].scope)) %}
     {% endif %}
   {% endfor %}
-  {% set scans = [(judged, of_judged + of_offered)] if offered | string == judged | string else [(judged, of_judged), (offered, of_offered)] %}
+  {% set scans = [(judged, of_judged + of_offered)] if offered | string == judged | string
+    else [(judged, of_judged), (offered, of_offered)] %}
   {{ return({'numbers': of_judged + of_offered + scalars, 'sql': sluice._counts_sql(scans, scalars, name)}) }}
 {% endmacro %}
 

@@ -24,7 +24,8 @@
 
 {# A test that judges the rows together may look its model up in dbt's cache. #}
 {% macro _verdicts_on_passing_rows(write, rules, stage, judgement) %}
-  {% set reads_unpublished = stage.published != stage.columns and rules | selectattr('kind', 'equalto', 'table') | selectattr('gate_only') | list %}
+  {% set reads_unpublished = stage.published != stage.columns
+    and rules | selectattr('kind', 'equalto', 'table') | selectattr('gate_only') | list %}
   {% set passing = sluice._stage_by_name(write, stage, judgement.passing if reads_unpublished else judgement.written) %}
   {% do sluice._note_made(passing) %}
   {% set verdicts = sluice._verdicts(write, rules, judgement.counts, passing) %}

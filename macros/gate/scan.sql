@@ -27,7 +27,8 @@
     {{ return({'source': sluice._source('(select * from ' ~ relation ~ ')', name), 'rules': rules, 'setup': []}) }}
   {% endif %}
   {% set columns = sluice._columns_of(sluice._readable_relation(node)) %}
-  {% set written = sluice._written_columns(sluice._strategy(node), columns, columns) if node.config.materialized == 'incremental' else columns %}
+  {% set incremental = node.config.materialized == 'incremental' %}
+  {% set written = sluice._written_columns(sluice._strategy(node), columns, columns) if incremental else columns %}
   {% set rows = sluice._with_waiver_flags(standing, relation, written) %}
   {{ return({'source': sluice._source(rows, name), 'rules': rules, 'setup': sluice._try_cast_setup()}) }}
 {% endmacro %}

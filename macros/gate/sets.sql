@@ -17,7 +17,8 @@
     {{ sluice._rule_mark(rule) }}left join (
       select distinct {{ alias }}_key from (
         {%- for parent in parents %}
-        {{ 'union all ' if not loop.first }}select {{ rule.field }} as {{ alias }}_key from {{ parent }}{{ ' as ' ~ source.name if not rule.parent }}
+        {{ 'union all ' if not loop.first }}select {{ rule.field }} as {{ alias }}_key
+        from {{ parent }}{{ ' as ' ~ source.name if not rule.parent }}
         {%- endfor %}
       ) as {{ alias }}_parents
     ) as {{ alias }} on ({{ rule.key }}) = {{ alias }}_key
@@ -34,7 +35,8 @@
     {% set order = sluice._ordering(rule.keep_first_by) ~ (', _sluice__print, _sluice__copy' if source.numbered else '') %}
     {% set in_source = 'row_number() over (' ~ partition ~ ' order by ' ~ order ~ ') > 1' %}
   {% elif rule.keep_one_copy and source.numbered %}
-    {% set in_source = '(_sluice__copy > 1 or min(_sluice__print) over (' ~ partition ~ ') <> max(_sluice__print) over (' ~ partition ~ '))' %}
+    {% set in_source = '(_sluice__copy > 1 or min(_sluice__print) over (' ~ partition
+      ~ ') <> max(_sluice__print) over (' ~ partition ~ '))' %}
   {% else %}
     {% set in_source = 'count(*) over (' ~ partition ~ ') > 1' %}
   {% endif %}

@@ -26,7 +26,8 @@
     {% endfor %}
   {% endfor %}
   {% if quiet or unjudged %}
-    {% set total = quiet.values() | select | list | length ~ ' of ' ~ sluice._amount(quiet | length, 'rule') ~ ' in shadow found nothing.' %}
+    {% set count = quiet.values() | select | list | length %}
+    {% set total = count ~ ' of ' ~ sluice._amount(quiet | length, 'rule') ~ ' in shadow found nothing.' %}
     {% set heading = 'sluice: shadow summary. ' ~ total ~ (' If they were enforced:' if lines else '') %}
     {% set missed = ['Not judged in this run: ' ~ unjudged | join(', ') ~ '.'] if unjudged else [] %}
     {% do log(([heading] + lines + missed) | join('\n  '), info=true) %}
@@ -58,7 +59,8 @@
   {% if blocking %}
     {% set outcome = 'the write would be BLOCKED, and the models after it skipped.' %}
   {% elif further %}
-    {% set outcome = sluice._figure(further) ~ ' of ' ~ sluice._amount(counts.input, 'row') ~ ' (' ~ (100 * further / counts.input) | round(2)
+    {% set percent = (100 * further / counts.input) | round(2) %}
+    {% set outcome = sluice._figure(further) ~ ' of ' ~ sluice._amount(counts.input, 'row') ~ ' (' ~ percent
       ~ '%) would be withheld.' ~ (' NO ROW WOULD BE LEFT.' if counts.would_drop == counts.input else '') %}
   {% else %}
     {% set outcome = 'the same rows would be written, with warnings.' %}

@@ -9,7 +9,8 @@
   {% endif %}
   {% set key, version = strategy.unique_key, sluice._snapshot_columns(write.node).dbt_scd_id %}
   {% set withheld -%}
-    (select distinct {{ dbt.unique_key_fields(key) }}, 1 as _sluice__found from {{ judgement.rows }} as judged where _sluice__fate is not null)
+    (select distinct {{ dbt.unique_key_fields(key) }}, 1 as _sluice__found
+      from {{ judgement.rows }} as judged where _sluice__fate is not null)
   {%- endset %}
   {% set records_deletions = strategy.get('hard_deletes') == 'new_record' %}
   {% set sql -%}

@@ -25,7 +25,8 @@
   {% if stage.row_id %}
     {% do own.update({'_sluice__row': stage.row_id}) %}
   {% endif %}
-  {% set source = sluice._decided_batch_source(write, rules, stage, own) if stage.standing else sluice._as_stored(write, rules, stage, stage.rows, own) %}
+  {% set source = sluice._decided_batch_source(write, rules, stage, own) if stage.standing
+    else sluice._as_stored(write, rules, stage, stage.rows, own) %}
   {{ return(dict(source, only_broken=stage.row_id is not none, existing=none if write.strategy.keeps_history else stage.table)) }}
 {% endmacro %}
 
@@ -43,8 +44,10 @@
 
   {% set strategy = write.strategy %}
   {% set read = [sluice._sql_of(rules | rejectattr('kind', 'equalto', 'row') | list), strategy.reach or ''] + strategy.replaced_by %}
-  {% set names = (sluice._columns_in(read | join(' '), stage.columns) | map(attribute='quoted') | list + ['0 as _sluice__any']) | join(', ') %}
-  {% set table_only = sluice._columns_in(read | join(' '), stage.table_columns) | rejectattr('id', 'in', sluice._by_id(stage.columns)) | list %}
+  {% set needed = sluice._columns_in(read | join(' '), stage.columns) | map(attribute='quoted') | list %}
+  {% set names = (needed + ['0 as _sluice__any']) | join(', ') %}
+  {% set table_only = sluice._columns_in(read | join(' '), stage.table_columns)
+    | rejectattr('id', 'in', sluice._by_id(stage.columns)) | list %}
   {% set batch = '(select ' ~ names ~ ' from ' ~ judgement.rows ~ ' where _sluice__fate is null and _sluice__held is null)' %}
   {% set existing -%}
 (

@@ -3,7 +3,9 @@
 {# Whether the drop of `relation` is put off. It is if the relation is that of a model whose gate is still to come. #}
 {% macro _spare(relation) %}
   {% for id, before in (sluice._recall('before') or {}).items() %}
-    {% set same = before and before.identifier | lower == relation.identifier | lower and sluice._location(before) == sluice._location(relation) %}
+    {% set same = before
+      and before.identifier | lower == relation.identifier | lower
+      and sluice._location(before) == sluice._location(relation) %}
     {% if same and not sluice._tickets_of(id) and not sluice._is_native(graph.nodes[id]) %}
       {% do sluice._remember('spared:' ~ id, relation) %}
       {{ return(true) }}

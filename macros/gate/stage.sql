@@ -22,11 +22,13 @@
   {% if write.mode == 'view' %}
     {% set staged = sluice._stage_view(query, others, reorders=not sluice._is_plain_filter(rules)) %}
   {% else %}
-    {% set staged = sluice._stage_rows(write, call, query, others, sluice._rereads(write, rules), add_to=write.replay or decided is not none) %}
+    {% set add_to = write.replay or decided is not none %}
+    {% set staged = sluice._stage_rows(write, call, query, others, sluice._rereads(write, rules), add_to=add_to) %}
   {% endif %}
 
   {% set table_columns, held_columns, decided_columns = staged.others %}
-  {% set decisions = {'relation': decided, 'columns': decided_columns} if decided and sluice._has_decisions_shape(decided_columns) else none %}
+  {% set usable = decided and sluice._has_decisions_shape(decided_columns) %}
+  {% set decisions = {'relation': decided, 'columns': decided_columns} if usable else none %}
   {% set roles = sluice._column_roles(write.node, staged.columns) %}
   {% do sluice._refuse(roles.problems) %}
   {% set found = sluice._table_as_written(write, table, table_columns, staged) if table else {'rows': none, 'columns': []} %}
@@ -52,7 +54,8 @@
 {% macro _hidden_column_problems(node, columns) %}
   {% set problems = [] %}
   {% for column in sluice._hidden_columns(columns, node.alias) %}
-    {% do problems.append(sluice._problem(node.name, none, 'its column ' ~ column.name ~ " has the name of its table or of an alias in sluice's SQL, "
+    {% do problems.append(sluice._problem(node.name, none, 'its column ' ~ column.name
+      ~ " has the name of its table or of an alias in sluice's SQL, "
       ~ 'which this engine would read in its place. Rename it, or leave it out.')) %}
   {% endfor %}
   {{ return(problems) }}
@@ -65,7 +68,8 @@
   {% set enforced = rules | rejectattr('shadow') | list %}
   {% if write.mode == 'view' or not enforced %}
     {% set reason = 'it is a view' if enforced else 'its rules are in shadow' %}
-    {% do sluice._say(write.node.name, none, 'the decisions in ' ~ decisions.relation.identifier ~ ' are not applied, because ' ~ reason ~ '.') %}
+    {% do sluice._say(write.node.name, none,
+      'the decisions in ' ~ decisions.relation.identifier ~ ' are not applied, because ' ~ reason ~ '.') %}
     {{ return(none) }}
   {% endif %}
   {% set standing = sluice._standing_decisions(write.node, decisions, enforced, sluice._new_stage(write, 'standing')) %}

@@ -5,7 +5,8 @@
 {# The survey for the tests that this invocation will run, in the form of `_wanted_counts`, or none. #}
 {% macro _wanted_survey(write, rules, stage) %}
   {% set tested = rules | selectattr('test.id', 'in', selected_resources) | rejectattr('shadow') | list %}
-  {% if not tested or write.batch_id or write.strategy.keeps_history or sluice._runs_other_sql(write.node) or sluice._switch('sluice_rescan') %}
+  {% if not tested or write.batch_id or write.strategy.keeps_history
+    or sluice._runs_other_sql(write.node) or sluice._switch('sluice_rescan') %}
     {{ return(none) }}
   {% endif %}
   {% set stored, unchanged = sluice._by_id(stage.table_columns), [] %}

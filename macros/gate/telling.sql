@@ -28,15 +28,19 @@
     {% set found = 'broken by the rows as a whole' if rule.kind == 'table' else sluice._amount(verdict.failed, 'row') %}
     {% do lines.append(['- rule ' ~ rule.name ~ ' (' ~ action ~ '): ' ~ found ~ '.', rule.test.message] | select | join(' ')) %}
   {% endfor %}
-  {{ return(lines + (['- and ' ~ sluice._amount(verdicts | length - most, 'more rule') ~ ', which the event log has.'] if verdicts | length > most else [])) }}
+  {% set untold = verdicts | length - most %}
+  {% set rest = ['- and ' ~ sluice._amount(untold, 'more rule') ~ ', which the event log has.'] if untold > 0 else [] %}
+  {{ return(lines + rest) }}
 {% endmacro %}
 
 
 {# A rule that is wrong, or a source that has changed, can withhold everything, and the model still succeeds. #}
 {% macro _warn_that_none_passed(write, counts, verdicts) %}
   {% set emptied = write.mode != 'incremental' or write.strategy.range == 'true' %}
-  {% set outcome = 'so ' ~ write.relation ~ ' WILL BE EMPTY' if emptied and not write.batch_id else 'so this write adds nothing to ' ~ write.relation %}
+  {% set outcome = 'so ' ~ write.relation ~ ' WILL BE EMPTY' if emptied and not write.batch_id
+    else 'so this write adds nothing to ' ~ write.relation %}
   {% set names = sluice._withholding(verdicts | selectattr('failed') | map(attribute='rule') | list) | map(attribute='name') | list %}
-  {% do log('[WARNING]: sluice: ' ~ sluice._problem(write.node.name, none, 'EVERY ROW IS WITHHELD (' ~ counts.input ~ ' offered), ' ~ outcome
+  {% do log('[WARNING]: sluice: ' ~ sluice._problem(write.node.name, none,
+    'EVERY ROW IS WITHHELD (' ~ counts.input ~ ' offered), ' ~ outcome
     ~ '. Check ' ~ names[:5] | join(', ') ~ '. To block such a write, give the rule a threshold such as `error_if: ">50%"`.'), info=true) %}
 {% endmacro %}

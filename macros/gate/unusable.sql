@@ -8,7 +8,8 @@
   {% set guarded = [] %}
   {% for rule in rules %}
     {% set message = sluice._unusable_rule(node, rule) ~ ' It threw on a row.' %}
-    {% do guarded.append(dict(rule, guarded=sluice._naming_itself(rule.violation, message)) if rule.kind == 'row' and not rule.beyond else rule) %}
+    {% set can_name_itself = rule.kind == 'row' and not rule.beyond %}
+    {% do guarded.append(dict(rule, guarded=sluice._naming_itself(rule.violation, message)) if can_name_itself else rule) %}
   {% endfor %}
   {{ return(guarded) }}
 {% endmacro %}

@@ -36,7 +36,8 @@
 
 {% macro _whole_table_verdict(write, rule, counts, relation) %}
   {% do sluice._note_judging(write, [rule], none) %}
-  {% set verdict = sluice._own_verdict(write, rule, counts, relation) if sluice._measured_by(rule.test) else sluice._test_verdict(rule, relation) %}
+  {% set verdict = sluice._own_verdict(write, rule, counts, relation) if sluice._measured_by(rule.test)
+    else sluice._test_verdict(rule, relation) %}
   {% do sluice._note_judging(write, [], none) %}
   {{ return(dict(verdict, rule=rule, passed=none, waived=none, test_failures=verdict.failures)) }}
 {% endmacro %}

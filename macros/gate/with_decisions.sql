@@ -66,7 +66,8 @@
 select
   {%- for column in stage.columns %}
   {%- if column in corrected %}
-  case when _sluice__outcome is null then {{ column.quoted }} else _sluice__was_{{ corrected.index(column) + 1 }} end as {{ column.quoted }},
+  case when _sluice__outcome is null then {{ column.quoted }} else _sluice__was_{{ corrected.index(column) + 1 }} end
+    as {{ column.quoted }},
   {%- else %}
   {{ column.quoted }},
   {%- endif %}

@@ -56,5 +56,8 @@
 
 
 {% macro _freshness_event(source, result) %}
-  {{ return({'event_type': 'freshness', 'node_id': source.unique_id, 'dataset': source.name, 'name': source.name, 'location': sluice._location(source)}) }}
+  {{ return({
+    'event_type': 'freshness', 'node_id': source.unique_id, 'dataset': source.name,
+    'name': source.name, 'location': sluice._location(source),
+  }) }}
 {% endmacro %}

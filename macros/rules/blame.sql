@@ -2,7 +2,8 @@
    finds the rule by the line that the error points to. #}
 
 {% macro _unusable_rule(node, rule) %}
-  {{ return(sluice._problem(node.name, rule.name, 'it cannot be evaluated, so nothing was written. Correct it: ' ~ rule.condition ~ ' .')) }}
+  {% set text = 'it cannot be evaluated, so nothing was written. Correct it: ' ~ rule.condition ~ ' .' %}
+  {{ return(sluice._problem(node.name, rule.name, text)) }}
 {% endmacro %}
 
 

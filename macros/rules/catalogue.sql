@@ -72,6 +72,9 @@
   {% if entry and entry.get('whole_table_if') and sluice[entry.whole_table_if](test.arguments, entry) %}
     {{ return({'kind': 'table', 'entry': none, 'taught': none}) }}
   {% endif %}
-  {% set kind = 'table' if not entry or 'measure' in entry else 'duplicates' if 'duplicates' in entry else 'orphans' if 'orphans' in entry else 'row' %}
+  {% set kind = 'table' if not entry or 'measure' in entry
+    else 'duplicates' if 'duplicates' in entry
+    else 'orphans' if 'orphans' in entry
+    else 'row' %}
   {{ return({'kind': kind, 'entry': entry, 'taught': none}) }}
 {% endmacro %}

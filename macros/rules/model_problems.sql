@@ -54,7 +54,8 @@
     {% do problems.append('it has a ' ~ sluice._declared_policy(node) ~ ', and the copies that sluice makes of its rows '
       ~ 'would not. Set the var sluice_quarantine_schema to a schema that only the right people can read.') %}
   {% endif %}
-  {% if node.config.materialized == 'incremental' and ('drop' in actions or 'quarantine' in actions) and sluice._strategy(node).deletes_unmatched %}
+  {% set withholds = 'drop' in actions or 'quarantine' in actions %}
+  {% if node.config.materialized == 'incremental' and withholds and sluice._strategy(node).deletes_unmatched %}
     {% do problems.append('its merge changes rows that the source lacks, so withholding a row would delete its earlier version. '
       ~ 'Use `warn` or `fail`, or withhold rows in a model upstream.') %}
   {% endif %}

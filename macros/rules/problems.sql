@@ -23,7 +23,8 @@
       {% do problems.append(sluice._problem(subject, test.name, problem)) %}
     {% endfor %}
     {% if test.action and not test.defaulted and test.severity == 'warn' and sluice._has_own_error_if(test) %}
-      {% do exceptions.warn('sluice: ' ~ sluice._problem(subject, test.name, '`error_if` has no effect, because `severity: warn` never blocks.')) %}
+      {% set text = '`error_if` has no effect, because `severity: warn` never blocks.' %}
+      {% do exceptions.warn('sluice: ' ~ sluice._problem(subject, test.name, text)) %}
     {% endif %}
   {% endfor %}
   {% if ruled %}

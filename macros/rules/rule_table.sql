@@ -17,7 +17,8 @@
     {% if name and name | lower in seen %}
       {% set entry = {'name': name, 'problem': 'the name is in the rule table ' ~ source ~ ' twice. Rename one, or remove it.'} %}
     {% elif entry.problem %}
-      {% set entry = {'name': name, 'problem': 'in the rule table ' ~ source ~ ', ' ~ entry.problem | replace('condition', 'constraint', 1)} %}
+      {% set fault = entry.problem | replace('condition', 'constraint', 1) %}
+      {% set entry = {'name': name, 'problem': 'in the rule table ' ~ source ~ ', ' ~ fault} %}
     {% elif (row.on_violation or '') | trim and action not in sluice._actions() %}
       {% set entry = {'name': name, 'problem': 'in the rule table ' ~ source ~ ', ' ~ sluice._unknown_action(row.on_violation)} %}
     {% endif %}

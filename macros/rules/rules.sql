@@ -88,7 +88,8 @@
     {{ return([base]) }}
   {% elif how.kind == 'duplicates' %}
     {% set one_copy = test.action and sluice._boolean(test.meta.get('keep_one_copy'), '`keep_one_copy` of ' ~ test.name) %}
-    {{ return([dict(base, keep_first_by=test.meta.get('keep_first_by'), keep_one_copy=one_copy, **sluice[entry.duplicates](arguments, entry))]) }}
+    {% set duplicates = sluice[entry.duplicates](arguments, entry) %}
+    {{ return([dict(base, keep_first_by=test.meta.get('keep_first_by'), keep_one_copy=one_copy, **duplicates)]) }}
   {% elif how.kind == 'orphans' %}
     {% set meaning = dict(base, **sluice[entry.orphans](arguments, entry)) %}
     {{ return([dict(meaning, parent=none) if arguments.to is not string and not test.parents else meaning]) }}

@@ -16,7 +16,9 @@
 {% macro _misplaced_keys(test_node, slips) %}
   {% set problems = [] %}
   {% for place, keys in [
-    ('meta', sluice._meta(test_node)), ('config', test_node.config), ('the arguments', (test_node.get('test_metadata') or {}).get('kwargs') or {}),
+    ('meta', sluice._meta(test_node)),
+    ('config', test_node.config),
+    ('the arguments', (test_node.get('test_metadata') or {}).get('kwargs') or {}),
   ] %}
     {% for key, meant in slips.items() if key in keys and (place, key) != ('meta', meant) %}
       {% do problems.append('`' ~ key ~ '` in ' ~ place ~ ' does nothing. Write `config: {meta: {' ~ meant ~ ': ' ~ keys[key] ~ '}}`.') %}

@@ -25,7 +25,8 @@
   {% set range = facts.range if facts.range
     else all_met if name == 'replace_where' and predicates
     else 'true' if name == 'insert_overwrite' and not facts.partitions else none %}
-  {% set by_source = config.get('not_matched_by_source_action') or modules.re.search('(?i)by\\W+source', config.get('merge_clauses') | string) %}
+  {% set by_source = config.get('not_matched_by_source_action')
+    or modules.re.search('(?i)by\\W+source', config.get('merge_clauses') | string) %}
   {{ return(dict(
     facts,
     key=key,

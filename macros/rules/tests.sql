@@ -11,7 +11,8 @@
     {% do tests.append(sluice._test_record(test)) %}
   {% endfor %}
   {% do tests.extend(index.contracts.get(node.unique_id, [])) %}
-  {{ return(sluice._remember('tests:' ~ node.unique_id, sluice._with_defaults(tests, node) if node.unique_id in index.defaulted else tests)) }}
+  {% set settled = sluice._with_defaults(tests, node) if node.unique_id in index.defaulted else tests %}
+  {{ return(sluice._remember('tests:' ~ node.unique_id, settled)) }}
 {% endmacro %}
 
 
@@ -70,6 +71,7 @@
 {# A test with its `action`, which is none for an ordinary test. One that has an action is either `enforced`, or in
    `shadow`: judged and logged at the gate, and otherwise left the ordinary test that it was. #}
 {% macro _with_action(test, action) %}
-  {% set shadow = action and (sluice._override().every == 'shadow' or sluice._boolean(test.meta.get('shadow'), '`shadow` of ' ~ test.name)) %}
+  {% set shadow = action
+    and (sluice._override().every == 'shadow' or sluice._boolean(test.meta.get('shadow'), '`shadow` of ' ~ test.name)) %}
   {{ return(dict(test, action=action, shadow=true if shadow else false, enforced=true if action and not shadow else false)) }}
 {% endmacro %}

@@ -25,7 +25,9 @@
 
 {# A replay needs a quarantine to take rows from, and a strategy that can write them safely. #}
 {% macro _should_replay(node, strategy) %}
-  {{ return(sluice._switch('sluice_replay') and sluice._own_companion(this, 'quarantine') and not sluice._no_replay_because(node, strategy)) }}
+  {{ return(sluice._switch('sluice_replay')
+    and sluice._own_companion(this, 'quarantine')
+    and not sluice._no_replay_because(node, strategy)) }}
 {% endmacro %}
 
 

@@ -48,7 +48,8 @@
     {{ return('it is changing from a ' ~ existing.type ~ ' to a ' ~ ('view' if config.materialized == 'view' else 'table')) }}
   {% endif %}
   {% set rebuilt = config.materialized == 'table' or refreshes %}
-  {% if rebuilt and not adapter.is_replaceable(existing, adapter.parse_partition_by(config.get('partition_by')), config.get('cluster_by')) %}
+  {% set partitioning = adapter.parse_partition_by(config.get('partition_by')) %}
+  {% if rebuilt and not adapter.is_replaceable(existing, partitioning, config.get('cluster_by')) %}
     {{ return('its partitioning or its clustering is changing') }}
   {% endif %}
   {{ return(none) }}

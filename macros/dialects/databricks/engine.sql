@@ -29,7 +29,8 @@
   {% endif %}
   {% set cluster = adapter.is_cluster() %}
   {% set partitions = sluice._as_list(config.get('partition_by')) %}
-  {% set replace_on = adapter.has_dbr_capability('replace_on') if cluster else adapter.behavior.use_replace_on_for_insert_overwrite.no_warn %}
+  {% set replace_on = adapter.has_dbr_capability('replace_on') if cluster
+    else adapter.behavior.use_replace_on_for_insert_overwrite.no_warn %}
   {% if replace_on %}
     {{ return({'null_keys_match': true, 'partitions': partitions + sluice._as_list(config.get('liquid_clustered_by'))}) }}
   {% endif %}

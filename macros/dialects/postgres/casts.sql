@@ -5,12 +5,15 @@
 {% macro postgres__cast_in_place_or_null(value, type) %}
   {% set text = '(cast(' ~ value ~ ' as text) collate "C")' %}
   {% set name = (type | lower).split() | join(' ') %}
-  {% set form = sluice._postgres_number_form(value, text, name) or sluice._postgres_time_form(text, name) or sluice._postgres_other_form(text, name) %}
+  {% set form = sluice._postgres_number_form(value, text, name)
+    or sluice._postgres_time_form(text, name)
+    or sluice._postgres_other_form(text, name) %}
   {% if not form %}
     {{ return(none) }}
   {% endif %}
-  {% set checks = form.checks %}
-  {{ return('(case when ' ~ checks | join(' then case when ') ~ ' then cast(' ~ form.value ~ ' as ' ~ type ~ ')' ~ ' end' * checks | length ~ ')') }}
+  {% set checks = 'case when ' ~ form.checks | join(' then case when ') %}
+  {% set ends = ' end' * form.checks | length %}
+  {{ return('(' ~ checks ~ ' then cast(' ~ form.value ~ ' as ' ~ type ~ ')' ~ ends ~ ')') }}
 {% endmacro %}
 
 
@@ -59,7 +62,8 @@
 {# Text that is too long for its type would be cut, which counts as an overflow. #}
 {% macro _postgres_other_form(text, name) %}
   {% set length = modules.re.findall('^(?:varchar|character varying|char|character) ?\\( ?(\\d+) ?\\)$', name) %}
-  {% set is_boolean = sluice._matches_whole('lower(' ~ text ~ ')', '\\s*(?:t|tr|tru|true|y|ye|yes|on|1|f|fa|fal|fals|false|n|no|of|off|0)\\s*') %}
+  {% set spellings = '\\s*(?:t|tr|tru|true|y|ye|yes|on|1|f|fa|fal|fals|false|n|no|of|off|0)\\s*' %}
+  {% set is_boolean = sluice._matches_whole('lower(' ~ text ~ ')', spellings) %}
   {% set checks = {
     'text': 'true', 'varchar': 'true', 'character varying': 'true', 'boolean': is_boolean, 'bool': is_boolean,
     'uuid': sluice._matches_whole(text, '[0-9A-Fa-f]{8}(?:-?[0-9A-Fa-f]{4}){3}-?[0-9A-Fa-f]{12}'),

@@ -59,7 +59,9 @@ end $sluice$
 
 
 {% macro _postgres_columns(oid) -%}
-  select attname, attnum, format_type(atttypid, atttypmod) as type from pg_attribute where attrelid = {{ oid }} and attnum > 0 and not attisdropped
+  select attname, attnum, format_type(atttypid, atttypmod) as type
+  from pg_attribute
+  where attrelid = {{ oid }} and attnum > 0 and not attisdropped
 {%- endmacro %}
 
 

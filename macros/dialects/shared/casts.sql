@@ -46,7 +46,8 @@
   {% set outline = sluice._outline(type, types=true) | trim if type is string else '' %}
   {% set is_name = modules.re.match('^[A-Za-z][\\w ]*(\\(_*\\)|<_*>)?[\\w ]*(\\[\\])*$', outline) %}
   {% if not is_name or modules.re.search('[^\\w ,:()<>\\[\\]]', type | trim) %}
-    {{ return(tojson(type) ~ '. Write the name of a type, such as integer, date or "decimal(10,2)". In YAML, put quotes around one with a comma.') }}
+    {{ return(tojson(type) ~ '. Write the name of a type, such as integer, date or "decimal(10,2)". '
+      ~ 'In YAML, put quotes around one with a comma.') }}
   {% elif not sluice._safe_cast('null', type | trim) %}
     {{ return(tojson(type) ~ ', to which this engine cannot cast without the risk of an error. docs/casts.md lists the types.') }}
   {% endif %}

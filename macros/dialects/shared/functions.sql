@@ -1,7 +1,8 @@
 {# The functions that rules need and that standard SQL lacks. An engine without them can have every other rule. #}
 
 {% macro _refuse_function(what) %}
-  {% do sluice._refuse(['sluice cannot ' ~ what ~ ' on the adapter ' ~ target.type ~ '. docs/support.md lists the engines on which it can.']) %}
+  {% do sluice._refuse(['sluice cannot ' ~ what ~ ' on the adapter ' ~ target.type
+    ~ '. docs/support.md lists the engines on which it can.']) %}
 {% endmacro %}
 
 

@@ -1,5 +1,5 @@
-{# Changes to the tables that sluice keeps: the quarantine, `__blocked` and the log. None of them may take a user's
-   view with it. #}
+{# The tables that sluice keeps, such as the quarantine and the log: how they change, and what they may reveal. No change
+   may take a user's view with it. #}
 
 {% macro _drop_sql(relation) %}
   {{ return('drop ' ~ relation.type ~ ' if exists ' ~ relation.render()) }}

@@ -1,5 +1,5 @@
 {# A dialect is a folder that overrides the `default__` macros of this one, which are standard SQL or a refusal.
-   docs/engines.md lists them. Only dialects read the traits below. Other code asks for SQL or for work to be done. #}
+   docs/adding-an-engine.md lists them. Only dialects read the traits below. Other code asks for SQL or for work to be done. #}
 
 {% macro default__engine_traits() %}
   {{ return({}) }}

@@ -34,7 +34,10 @@
   {% if not node or model.language != 'sql' or sluice._own_ticket() %}
     {{ return(none) }}
   {% elif sluice._has_rules(node.unique_id) %}
-    {% set call = {'macro': sluice._batch_relation_sql, 'before': [relation], 'after': [], 'keywords': {}, 'relation': relation, 'temporary': true} %}
+    {% set call = {
+      'macro': sluice._batch_relation_sql, 'before': [relation], 'after': [], 'keywords': {},
+      'relation': relation, 'temporary': true,
+    } %}
     {% do sluice._run(sluice._at_the_gate(compiled_code, call)) %}
   {% elif sluice._constraint_hooks(node) %}
     {% do sluice._drop_stale_constraints(node, 'select * from ' ~ relation) %}

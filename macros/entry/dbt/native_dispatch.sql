@@ -33,11 +33,13 @@
 
 {% macro databricks__get_alter_streaming_table_as_sql(relation, changes, sql) %}
   {% set alter = sluice._without_sluice('get_alter_streaming_table_as_sql') %}
-  {{ return(sluice._native_alter(relation, changes, sql, {'macro': alter, 'before': [relation, changes], 'after': varargs, 'keywords': kwargs})) }}
+  {% set call = {'macro': alter, 'before': [relation, changes], 'after': varargs, 'keywords': kwargs} %}
+  {{ return(sluice._native_alter(relation, changes, sql, call)) }}
 {% endmacro %}
 
 
 {% macro databricks__get_alter_materialized_view_as_sql(relation, changes, sql) %}
   {% set alter = sluice._without_sluice('get_alter_materialized_view_as_sql') %}
-  {{ return(sluice._native_alter(relation, changes, sql, {'macro': alter, 'before': [relation, changes], 'after': varargs, 'keywords': kwargs})) }}
+  {% set call = {'macro': alter, 'before': [relation, changes], 'after': varargs, 'keywords': kwargs} %}
+  {{ return(sluice._native_alter(relation, changes, sql, call)) }}
 {% endmacro %}

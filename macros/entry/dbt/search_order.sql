@@ -8,7 +8,8 @@
   ] if macro.macro is defined and macro.macro.package_name != 'sluice' %}
     {% do first.append(macro.macro.package_name ~ '.' ~ macro.macro.name) %}
   {% endfor %}
-  {% if first | length == 4 or (not first and adapter.dispatch('get_test_sql', 'dbt')(sluice._dispatch_probe(), '', '', '', none) | trim != 'reached') %}
+  {% if first | length == 4
+    or (not first and adapter.dispatch('get_test_sql', 'dbt')(sluice._dispatch_probe(), '', '', '', none) | trim != 'reached') %}
     {{ return([sluice._problem(example.name, none, 'rules and percentage thresholds need the dispatch block, without which none '
       ~ 'would be enforced. Add it to dbt_project.yml:' ~ block)]) }}
   {% elif first %}

@@ -5,7 +5,8 @@
     {% do nodes.append(graph.nodes[id]) %}
   {% endfor %}
   {% if not nodes %}
-    {% do print('No model' ~ (' named ' ~ model if model else '') ~ ' has a rule. A test becomes one with `config: {meta: {on_violation: ...}}`.') %}
+    {% do print('No model' ~ (' named ' ~ model if model else '') ~ ' has a rule. '
+      ~ 'A test becomes one with `config: {meta: {on_violation: ...}}`.') %}
     {{ return('') }}
   {% endif %}
   {% set undispatched = sluice._dispatch_problems(nodes[0]) %}

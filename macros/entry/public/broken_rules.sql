@@ -6,7 +6,8 @@
   {% if rules is mapping and rules.quote_policy is defined and rules.render is defined %}
     {% do sluice._refuse([sluice._problem(subject, none, '`rules` is a relation. Write `rules_from=` before it.')]) %}
   {% elif rules_from is not none and rules_from.is_cte %}
-    {% do sluice._refuse([sluice._problem(subject, none, 'the rule table is ephemeral, so there is nothing to read. Make it a view or a seed.')]) %}
+    {% set text = 'the rule table is ephemeral, so there is nothing to read. Make it a view or a seed.' %}
+    {% do sluice._refuse([sluice._problem(subject, none, text)]) %}
   {% endif %}
   {% set entries = sluice._expect_all_entries({'rules': rules, 'rules_from': rules_from, 'tag': tag, 'allow_null': allow_null}) %}
   {% set problems = [] %}

@@ -39,7 +39,8 @@ union all
 {% macro _model_at(relation) %}
   {% set wanted = [relation.database, relation.schema, relation.identifier] | join('.') | lower %}
   {% for node in graph.nodes.values() if node.resource_type == 'model' and node.alias | lower == relation.identifier | lower %}
-    {% for place in [node, node.get('defer_relation')] if place and [place.database, place.schema, place.alias] | join('.') | lower == wanted %}
+    {% for place in [node, node.get('defer_relation')]
+      if place and [place.database, place.schema, place.alias] | join('.') | lower == wanted %}
       {{ return(node) }}
     {% endfor %}
   {% endfor %}

@@ -2,7 +2,8 @@
   {% if not execute %}
     {{ return(relation) }}
   {% elif relation is string or not relation.schema %}
-    {% do sluice._refuse(["quarantine_of was given " ~ relation ~ ". Give it the ref of a model that is stored, as in quarantine_of(ref('orders'))."]) %}
+    {% do sluice._refuse(["quarantine_of was given " ~ relation
+      ~ ". Give it the ref of a model that is stored, as in quarantine_of(ref('orders'))."]) %}
   {% endif %}
   {% set quarantine = sluice._companion(relation, 'quarantine') %}
   {% set existing = sluice._existing(quarantine) %}

@@ -75,7 +75,8 @@
     {% do log('[WARNING]: ' ~ sluice._outdated_adapter(), info=true) %}
   {% endif %}
   {% if sluice._override().every %}
-    {% do log('sluice: sluice_override is ' ~ sluice._override().every ~ ', so the gate withholds and blocks nothing in this run.', info=true) %}
+    {% do log('sluice: sluice_override is ' ~ sluice._override().every
+      ~ ', so the gate withholds and blocks nothing in this run.', info=true) %}
     {{ return(none) }}
   {% endif %}
   {% for node in nodes if node.config.materialized == 'view' and sluice._may_block(node) and sluice._reads_rebuilt_rows(node) %}

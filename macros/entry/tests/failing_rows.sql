@@ -39,8 +39,14 @@
   {% if not table %}
     {{ return(sql) }}
   {% endif %}
-  {% set gate_only = sluice._meta(node).get('quarantine_only') and sluice._rules_from([test], node).rules | selectattr('gate_only') | list %}
-  {% set none_stored = 'select *' ~ (', ' ~ sluice._array_of_texts([]) ~ ' as _sluice_rules' if named else '') ~ ' from ' ~ table ~ ' where false' %}
-  {% set in_table = none_stored if gate_only else sql %}
+  {% set reasons = ', ' ~ sluice._array_of_texts([]) ~ ' as _sluice_rules' if named else '' %}
+  {% set none_stored = 'select *' ~ reasons ~ ' from ' ~ table ~ ' where false' %}
+  {% set in_table = none_stored if sluice._needs_the_gate(test, node) else sql %}
   {{ return(sluice._with_held_rows(in_table, table, rules, named) if test.enforced else in_table) }}
+{% endmacro %}
+
+
+{# Whether the test reads a column that the table does not get, so that only the gate can judge it. #}
+{% macro _needs_the_gate(test, node) %}
+  {{ return(sluice._meta(node).get('quarantine_only') and sluice._rules_from([test], node).rules | selectattr('gate_only') | list) }}
 {% endmacro %}

@@ -22,7 +22,8 @@
 {% macro _last_word_on(rules, node) %}
   {% set verdicts = sluice._logged_verdicts(rules, node) if rules else [] %}
   {% for rule in (rules if not verdicts else []) %}
-    {% do sluice._say(node.name, rule.name, 'only the gate can judge it, and the log has no verdict on the rule as it now is. Build the model.') %}
+    {% do sluice._say(node.name, rule.name,
+      'only the gate can judge it, and the log has no verdict on the rule as it now is. Build the model.') %}
     {% do verdicts.append({'status': 'warn', 'test_failures': 0}) %}
   {% endfor %}
   {{ return(verdicts) }}

@@ -42,7 +42,8 @@
     {% if rule.action in ['drop', 'quarantine'] %}
       {% do verdicts.append(dict(verdict, status='warn' if verdict.failed else 'pass')) %}
     {% else %}
-      {% do verdicts.append(verdict if verdict.status != 'error' or sluice._tolerates_nothing(rule) else sluice._at_most_a_warning(verdict)) %}
+      {% set stands = verdict.status != 'error' or sluice._tolerates_nothing(rule) %}
+      {% do verdicts.append(verdict if stands else sluice._at_most_a_warning(verdict)) %}
     {% endif %}
     {% if verdicts[-1].status != 'pass' %}
       {% do sluice._mention_stored_rows(node, verdict, at_the_gate | selectattr('rule.name', 'equalto', rule.name) | list) %}
@@ -79,5 +80,6 @@
   {% endif %}
   {% set or_evict = ', move them to the quarantine with sluice.evict' if rule.keeps else '' %}
   {% set or_rebuild = '' if node.resource_type == 'snapshot' else or_evict ~ ', or build the model with --full-refresh' %}
-  {% do sluice._say(node.name, rule.name, found ~ ' The gate judges only what a write offers. Correct or remove the stored rows' ~ or_rebuild ~ '.') %}
+  {% set advice = ' The gate judges only what a write offers. Correct or remove the stored rows' ~ or_rebuild ~ '.' %}
+  {% do sluice._say(node.name, rule.name, found ~ advice) %}
 {% endmacro %}

@@ -14,7 +14,7 @@
   {% set as_rule = sluice._rule_result(test, node) if test.enforced else none %}
   {% if as_rule %}
     {{ return(sluice._result_sql(as_rule)) }}
-  {% elif test.shadow and sluice._meta(node).get('quarantine_only') and sluice._rules_from([test], node).rules | selectattr('gate_only') | list %}
+  {% elif test.shadow and sluice._needs_the_gate(test, node) %}
     {{ return(sluice._result_sql(sluice._as_ordinary(test, sluice._rule_result(test, node)))) }}
   {% elif test.warn_if.percent or test.error_if.percent %}
     {{ return(sluice._result_sql(sluice._percentage_result(test, node) if test.type else sluice._singular_result(test))) }}

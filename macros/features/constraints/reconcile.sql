@@ -23,8 +23,9 @@
   {% for broken in sluice._rows_breaking(missing, this) %}
     {% set constraint = missing[loop.index0] %}
     {% do (refused if broken else add).append(constraint) %}
-    {% set text = sluice._problem(node.name, constraint.rule, broken ~ (' row in the table breaks' if broken == 1 else ' rows in the table break')
-      ~ ' it, so its constraint was not added. Correct or remove them' ~ ('.' if constraint.extra else ', or run a full refresh.')) %}
+    {% set breach = broken ~ (' row in the table breaks' if broken == 1 else ' rows in the table break') %}
+    {% set advice = 'Correct or remove them' ~ ('.' if constraint.extra else ', or run a full refresh.') %}
+    {% set text = sluice._problem(node.name, constraint.rule, breach ~ ' it, so its constraint was not added. ' ~ advice) %}
     {% if broken and constraint.extra %}
       {% do errors.append(text) %}
     {% elif broken %}

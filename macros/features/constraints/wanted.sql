@@ -6,7 +6,8 @@
     {{ return([]) }}
   {% endif %}
   {% set wanted = {} %}
-  {% for test in sluice._tests_of(node) if test.type and sluice._boolean(test.meta.get('constraint', true), '`constraint` of ' ~ test.name) %}
+  {% for test in sluice._tests_of(node)
+    if test.type and sluice._boolean(test.meta.get('constraint', true), '`constraint` of ' ~ test.name) %}
     {% for constraint in sluice._constraints_from_test(test, node, say) %}
       {% do wanted.update({constraint.name: constraint}) %}
     {% endfor %}
@@ -28,7 +29,9 @@
 
 {% macro _constraints_from_test(test, node, say) %}
   {% set strict = test.severity == 'error' and not test.fail_calc
-    and (test.error_if.default or (test.error_if.operator, test.error_if.digits) in [('>', 0), ('!=', 0)] or test.error_if.text | replace(' ', '') == '>=1') %}
+    and (test.error_if.default
+      or (test.error_if.operator, test.error_if.digits) in [('>', 0), ('!=', 0)]
+      or test.error_if.text | replace(' ', '') == '>=1') %}
   {% if test.shadow or sluice._how_judged(test).kind != 'row' or not (strict or test.action) %}
     {{ return([]) }}
   {% endif %}
@@ -38,7 +41,8 @@
     {% do sluice._pass_over(node, test.name, found.problems | join(' ')) %}
   {% endif %}
   {% set constraints = [] %}
-  {% for rule in found.rules | rejectattr('gate_only') if rule.action in ['drop', 'quarantine'] or (strict and rule.action in [none, 'fail']) %}
+  {% for rule in found.rules | rejectattr('gate_only')
+    if rule.action in ['drop', 'quarantine'] or (strict and rule.action in [none, 'fail']) %}
     {% set column = sluice._unqualified(rule.arguments.column_name, node) if test.type == 'dbt.not_null' and not rule.scope else none %}
     {% set condition = 'not (' ~ sluice._unqualified(rule.violation, node) ~ ')' %}
     {% do constraints.extend(sluice._constraint(node, rule.name, condition, column, false, say)) %}

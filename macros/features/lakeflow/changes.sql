@@ -19,23 +19,27 @@
     {% do exceptions.warn('sluice: ' ~ sluice._change_passed_over(node, write.rules)) %}
     {{ return(false) }}
   {% elif setting == 'fail' %}
-    {% do sluice._refuse([sluice._about_change(node, write.rules, '`on_configuration_change` is `fail`. Set it to `apply`, or run with --full-refresh.')]) %}
+    {% set text = '`on_configuration_change` is `fail`. Set it to `apply`, or run with --full-refresh.' %}
+    {% do sluice._refuse([sluice._about_change(node, write.rules, text)]) %}
   {% elif view and 'on_configuration_change' not in (node.get('unrendered_config') or {}) %}
     {% do sluice._refuse([sluice._about_change(node, write.rules, 'A materialized view takes the change only in a full refresh. Run with '
       ~ '--full-refresh, or set `on_configuration_change: apply` on the model to allow that whenever its rules change.')]) %}
   {% endif %}
-  {% do log('sluice: ' ~ sluice._about_change(node, write.rules, 'It is replaced, and computed anew.' if view else 'The change holds for new rows. '
-    ~ 'To judge the earlier ones too, run with --full-refresh, if the source still has them.'), info=true) %}
+  {% set effect = 'It is replaced, and computed anew.' if view
+    else 'The change holds for new rows. To judge the earlier ones too, run with --full-refresh, if the source still has them.' %}
+  {% do log('sluice: ' ~ sluice._about_change(node, write.rules, effect), info=true) %}
   {{ return(true) }}
 {% endmacro %}
 
 
 {% macro _change_passed_over(node, rules) %}
-  {{ return(sluice._about_change(node, rules, '`on_configuration_change` is `continue`, so the table keeps what it had, and the change is not enforced.')) }}
+  {% set text = '`on_configuration_change` is `continue`, so the table keeps what it had, and the change is not enforced.' %}
+  {{ return(sluice._about_change(node, rules, text)) }}
 {% endmacro %}
 
 
 {% macro _about_change(node, rules, text) %}
-  {% set names = rules[:10] | map(attribute='name') | join(', ') ~ (' and ' ~ (rules | length - 10) ~ ' more' if rules | length > 10 else '') %}
+  {% set more = ' and ' ~ (rules | length - 10) ~ ' more' if rules | length > 10 else '' %}
+  {% set names = rules[:10] | map(attribute='name') | join(', ') ~ more %}
   {{ return(sluice._problem(node.name, none, 'its rules (' ~ (names or 'now none') ~ ") differ from the table's expectations. " ~ text)) }}
 {% endmacro %}

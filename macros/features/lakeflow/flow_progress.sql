@@ -5,7 +5,8 @@
    its kind is read. #}
 {% macro _flow_progress(source, only) -%}
   {%- set shape = 'status string, metrics struct<num_output_rows: bigint>, data_quality struct<dropped_records: bigint, '
-    ~ 'warned_records: bigint, expectations: array<struct<name: string, dataset: string, passed_records: bigint, failed_records: bigint>>>' -%}
+    ~ 'warned_records: bigint, '
+    ~ 'expectations: array<struct<name: string, dataset: string, passed_records: bigint, failed_records: bigint>>>' -%}
   select update_id, max(happened_at) over (partition by update_id) as event_time, violated, flow.status,
     flow.metrics.num_output_rows as output, flow.data_quality.*
   from (
@@ -44,7 +45,8 @@
   select update_id, event_time, 'written' as outcome, coalesce(sum(dropped_records), 0) as dropped, sum(warned_records) as warned,
     coalesce(
       sum(output),
-      sum(try_element_at(expectations, 1).passed_records + try_element_at(expectations, 1).failed_records) - coalesce(sum(dropped_records), 0)
+      sum(try_element_at(expectations, 1).passed_records + try_element_at(expectations, 1).failed_records)
+        - coalesce(sum(dropped_records), 0)
     ) as output
   from progress
   where status = 'COMPLETED' or output is not null or dropped_records is not null or expectations is not null

@@ -45,7 +45,8 @@
       ~ 'and read the valid and the invalid rows from that.') %}
   {% endif %}
   {% for setting in sluice._tolerances(rule) %}
-    {% do reasons.append('Lakeflow has no threshold, and it sets ' ~ setting ~ '. Remove that. To stop on any bad row, use `fail`. Or: ' ~ downstream) %}
+    {% do reasons.append('Lakeflow has no threshold, and it sets ' ~ setting
+      ~ '. Remove that. To stop on any bad row, use `fail`. Or: ' ~ downstream) %}
   {% endfor %}
   {{ return(reasons) }}
 {% endmacro %}
@@ -57,7 +58,8 @@
   {% if beyond and beyond != 'the clock' %}
     {{ return(beyond) }}
   {% endif %}
-  {% set aggregate = '\\b(sum|avg|mean|median|min|max|(min|max)_by|count|count_if|stddev\\w*|variance|percentile\\w*|collect_(list|set))\\s*\\(' %}
+  {% set aggregate = '\\b(sum|avg|mean|median|min|max|(min|max)_by|count|count_if|'
+    ~ 'stddev\\w*|variance|percentile\\w*|collect_(list|set))\\s*\\(' %}
   {{ return('an aggregate' if modules.re.search(aggregate, sluice._bare_sql(condition, keep_text=false) | lower) else none) }}
 {% endmacro %}
 

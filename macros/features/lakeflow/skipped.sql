@@ -1,8 +1,8 @@
 {# The adapter skips a model, and calls no macro that sluice could meet it in, in two cases: under `continue` with a
    change of its own, and with no change on a table that refreshes itself (`schedule: every` or `on_update`). #}
 
-{# At the start of a run that has the dispatch block. A table that refreshes itself, and whose rules may have changed, is taken out of dbt's cache.
-   The adapter then asks for its `create` statement, and `_native_create` puts it back. #}
+{# At the start of a run that has the dispatch block. A table that refreshes itself, and whose rules may have changed, is taken out
+   of dbt's cache. The adapter then asks for its `create` statement, and `_native_create` puts it back. #}
 {% macro _hide_changed_natives() %}
   {% for id in (selected_resources if sluice._building() else []) if id in graph.nodes %}
     {% set node = graph.nodes[id] %}

@@ -35,7 +35,8 @@
 {% macro _native_create(relation, sql) %}
   {% set existing = sluice._reveal(model) %}
   {% set write = sluice._native_write() %}
-  {{ return(sluice._seen_to(write, sluice._rebuild_hidden(write, existing, relation) if existing else sluice._declaration(write, relation, sql))) }}
+  {% set statement = sluice._rebuild_hidden(write, existing, relation) if existing else sluice._declaration(write, relation, sql) %}
+  {{ return(sluice._seen_to(write, statement)) }}
 {% endmacro %}
 
 

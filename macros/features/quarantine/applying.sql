@@ -19,7 +19,8 @@ select
   {{ value }} as {{ name }},
   {%- endfor %}
   {%- for name in standing.waived %}
-  (false{% for match in matches %} or {{ match.alias }}_waives_{{ standing.waived.index(name) + 1 }} is not null{% endfor %}) as {{ sluice._waiver_flag(name) }},
+  (false{% for match in matches %} or {{ match.alias }}_waives_{{ standing.waived.index(name) + 1 }} is not null{% endfor %})
+    as {{ sluice._waiver_flag(name) }},
   {%- endfor %}
   _sluice__decision
 from (
@@ -95,9 +96,11 @@ from (
     select * from (
       select _sluice__print as {{ alias }}_print,
         max(case when _sluice_decision = 'discard' then 1 end) {{ same_row }} as {{ alias }}_discards,
-        min(case when _sluice_decision = 'discard' and {{ whole }} then _sluice_stored_copies end) {{ same_row }} as {{ alias }}_discards_beyond,
+        min(case when _sluice_decision = 'discard' and {{ whole }} then _sluice_stored_copies end)
+          {{ same_row }} as {{ alias }}_discards_beyond,
         {%- for name in standing.waived %}
-        max(case when {{ sluice._array_has_any('_sluice_waives', [sluice._literal(name)]) }} then 1 end) {{ same_row }} as {{ alias }}_waives_{{ loop.index }},
+        max(case when {{ sluice._array_has_any('_sluice_waives', [sluice._literal(name)]) }} then 1 end)
+          {{ same_row }} as {{ alias }}_waives_{{ loop.index }},
         {%- endfor %}
         {%- for column in corrected %}
         {%- set correction = sluice._correction_of(standing, column) %}

@@ -14,7 +14,8 @@
     {% endif %}
   {% endfor %}
   {% if write.node.config.get('on_schema_change') != 'sync_all_columns' %}
-    {% for column in sluice._lost_columns(stage.columns, stage.quarantine.columns) | selectattr('id', 'in', sluice._by_id(stage.table_columns)) %}
+    {% set unoffered = sluice._lost_columns(stage.columns, stage.quarantine.columns) %}
+    {% for column in unoffered | selectattr('id', 'in', sluice._by_id(stage.table_columns)) %}
       {% do lost.append(column.quoted ~ ' is not null') %}
     {% endfor %}
   {% endif %}
@@ -41,7 +42,8 @@ from (
    or a time may spell it another way. #}
 {% macro _converts_whole(column, value) %}
   {% set back = sluice._widened(value, column.offered_as, column.type) %}
-  {% set ways = [column.quoted ~ ' is null', sluice._telling_text(back, column.type) ~ ' = ' ~ sluice._telling_text(column.quoted, column.type)] %}
+  {% set same = sluice._telling_text(back, column.type) ~ ' = ' ~ sluice._telling_text(column.quoted, column.type) %}
+  {% set ways = [column.quoted ~ ' is null', same] %}
   {% set widest = {'number': 'decimal(38,18)', 'time': 'timestamp'}.get(sluice._type_family(column.offered_as)) %}
   {% if widest and sluice._type_family(column.type) == 'text' %}
     {% do ways.append(sluice._try_cast(column.quoted, widest) ~ ' = ' ~ sluice._try_cast(value, widest)) %}

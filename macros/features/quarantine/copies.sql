@@ -14,8 +14,10 @@
   {% set names = sluice._column_list(shape) %}
   {% set matching = sluice._matching(sluice._no_strategy(), none, sluice._models_columns(shape)) %}
   {% set present = '(select * from ' ~ copy.relation ~ ' where ' ~ unless_among ~ ')' %}
-  {% set new = 'select ' ~ names ~ ' from (\n' ~ sluice._rows_beyond(selected, present, matching) ~ '\n) as new_rows' if unless_among else selected %}
-  {% do sluice._run_all(sluice._fitting_sql(copy, copy.columns, shape, rows) + ['insert into ' ~ copy.relation ~ ' (' ~ names ~ ')\n' ~ new]) %}
+  {% set new = 'select ' ~ names ~ ' from (\n' ~ sluice._rows_beyond(selected, present, matching) ~ '\n) as new_rows'
+    if unless_among else selected %}
+  {% set insert = 'insert into ' ~ copy.relation ~ ' (' ~ names ~ ')\n' ~ new %}
+  {% do sluice._run_all(sluice._fitting_sql(copy, copy.columns, shape, rows) + [insert]) %}
 {% endmacro %}
 
 

@@ -12,7 +12,9 @@
 {# `chosen` is the model's `quarantine_grants`. #}
 {% macro _apply_to_copy(write, relation, grants, chosen) %}
   {% set declared = sluice._declared_policy(write.node) %}
-  {% set risk = none if chosen is not none else 'the model has a ' ~ declared if declared else sluice._what_a_copy_may_reveal(write.relation) %}
+  {% set risk = none if chosen is not none
+    else 'the model has a ' ~ declared if declared
+    else sluice._what_a_copy_may_reveal(write.relation) %}
   {% if risk %}
     {% do sluice._say(write.node.name, none, relation.identifier ~ " does not get the model's grants, because " ~ risk
       ~ '. Set `quarantine_grants` in its meta: true to copy them, false not to, or the grants that it should have.') %}

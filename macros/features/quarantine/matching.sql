@@ -40,7 +40,8 @@
 
 {# The text of the first of `columns` that is simple enough to compare quickly. #}
 {% macro _plain_value(columns) %}
-  {% for column in columns if modules.re.match('(?i)((big)?int(eger)?|text|varchar|character varying|string|uuid|date|timestamp)\\b[^\\[]*$', column.type) %}
+  {% set plain_types = '(?i)((big)?int(eger)?|text|varchar|character varying|string|uuid|date|timestamp)\\b[^\\[]*$' %}
+  {% for column in columns if modules.re.match(plain_types, column.type) %}
     {{ return(sluice._telling_text(column.quoted)) }}
   {% endfor %}
   {{ return("''") }}
@@ -71,7 +72,9 @@ where _sluice__copy > coalesce(_sluice__copies, 0)
 
 {# The fingerprint of a row of the model's table, which a held row notes in `_sluice_replaces`. #}
 {% macro _stored_print(stage) %}
-  {% set left_out = (stage.columns | selectattr('ignored') | list + stage.columns | selectattr('excluded') | list) | map(attribute='id') | list %}
+  {% set ignored = stage.columns | selectattr('ignored') | list %}
+  {% set excluded = stage.columns | selectattr('excluded') | list %}
+  {% set left_out = (ignored + excluded) | map(attribute='id') | list %}
   {{ return(sluice._lasting_fingerprint(stage.table_columns | rejectattr('id', 'in', left_out) | list)) }}
 {% endmacro %}
 
@@ -95,7 +98,8 @@ where _sluice__copy > coalesce(_sluice__copies, 0)
     {{ return(none) }}
   {% endif %}
   {% set narrows = write.mode == 'incremental' and sluice._is_in_shape(stage) %}
-  {{ return('select count(*) as found from ' ~ quarantine.relation ~ ' where ' ~ (sluice._shares_a_bucket(write, stage, offered) if narrows else 'true')) }}
+  {% set near = sluice._shares_a_bucket(write, stage, offered) if narrows else 'true' %}
+  {{ return('select count(*) as found from ' ~ quarantine.relation ~ ' where ' ~ near) }}
 {% endmacro %}
 
 

@@ -48,7 +48,8 @@
     {% do own.append(column) %}
   {% endfor %}
   {% set columns = sluice._column_roles(write.node, own).columns %}
-  {% set rows = judged if '_sluice__held' in sluice._by_id(staged) else '(select *, ' ~ sluice._null_text() ~ ' as _sluice__held from ' ~ judged ~ ')' %}
+  {% set rows = judged if '_sluice__held' in sluice._by_id(staged)
+    else '(select *, ' ~ sluice._null_text() ~ ' as _sluice__held from ' ~ judged ~ ')' %}
   {% set passing = 'select ' ~ sluice._column_list(columns) ~ ', _sluice__held from ' ~ rows ~ ' as judged where _sluice__fate is null' %}
   {% set traced = sluice._traced_sql(columns, rows) if '_sluice__origin' in sluice._by_id(staged) else none %}
   {% set judgement = {'rows': rows, 'passing': passing, 'traced': traced} %}

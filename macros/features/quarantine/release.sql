@@ -106,7 +106,8 @@ select
   {%- for column in held %} {{ renewed[column.id] ~ ' as ' if column.id in renewed }}{{ column.quoted }},{% endfor %}
   _sluice__mark, _sluice__bucket, _sluice__stays
 from (
-  select *, count(case when not _sluice__stays{{ ' or _sluice__again' if renew }} then 1 end) over (partition by _sluice__mark) as _sluice__changed
+  select *,
+    count(case when not _sluice__stays{{ ' or _sluice__again' if renew }} then 1 end) over (partition by _sluice__mark) as _sluice__changed
   from decided
 ) as decided
 where _sluice__changed > 0

@@ -22,7 +22,8 @@
     {% set rows = sluice._against_equal_rows(write, stage, rows) %}
   {% endif %}
   {% set table = sluice._new_stage(write, 'held') %}
-  {% do sluice._run_all(sluice._try_cast_setup() + sluice._create_stage_sql(table, rows) + sluice._statistics_sql(table, ['_sluice__obstacle'])) %}
+  {% set statistics = sluice._statistics_sql(table, ['_sluice__obstacle']) %}
+  {% do sluice._run_all(sluice._try_cast_setup() + sluice._create_stage_sql(table, rows) + statistics) %}
   {{ return(table) }}
 {% endmacro %}
 
@@ -51,7 +52,8 @@
   {% set sql %}
     select _sluice__obstacle as obstacle, count(*) as staying
     from {{ held }}
-    left join (select distinct {{ key }} as _sluice__written from ({{ judgement.passing }}) as passing) as written on {{ key }} = _sluice__written
+    left join (select distinct {{ key }} as _sluice__written from ({{ judgement.passing }}) as passing) as written
+      on {{ key }} = _sluice__written
     where _sluice__obstacle is not null and _sluice__written is null
     group by 1
     union all

@@ -62,11 +62,13 @@ where _sluice__stored in (
   {% set stored = sluice._written_columns(strategy, stage.columns, stage.table_columns) %}
   {% set as_stored = [] %}
   {% for column in stored %}
-    {% do as_stored.append(column if column.type == column.offered_as else dict(column, quoted=sluice._try_cast(column.quoted, column.type))) %}
+    {% set same_type = column.type == column.offered_as %}
+    {% do as_stored.append(column if same_type else dict(column, quoted=sluice._try_cast(column.quoted, column.type))) %}
   {% endfor %}
   {% set replaceable = 'false' %}
   {% if strategy.replaced_by %}
-    {% set replaceable = sluice._key_text(strategy.replaced_by, strategy.null_keys_match) ~ ' is not null and ' ~ (strategy.reach or 'false') %}
+    {% set replaced_key = sluice._key_text(strategy.replaced_by, strategy.null_keys_match) %}
+    {% set replaceable = replaced_key ~ ' is not null and ' ~ (strategy.reach or 'false') %}
   {% endif %}
   {% set sql -%}
 select {{ sluice._column_list(stage.columns) }}, _sluice__held,

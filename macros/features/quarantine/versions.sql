@@ -20,7 +20,8 @@ versions as (
 ranked as (
   select *,
     {{ 'rank() over (partition by ' ~ key ~ ' order by ' ~ ordering ~ ')' if ordering else 1 }} as _sluice__place,
-    rank() over (partition by {{ key }}, _sluice__from order by {{ ordering ~ ', ' if by_ordering }}_sluice__at desc nulls last) as _sluice__age
+    rank() over (partition by {{ key }}, _sluice__from order by {{ ordering ~ ', ' if by_ordering }}_sluice__at desc nulls last)
+      as _sluice__age
   from versions
 ),
 compared as (
@@ -94,5 +95,6 @@ where _sluice__from = 'held'
 
 
 {% macro _is_unique_on_key(rule, strategy) %}
-  {{ return(rule.kind == 'duplicates' and sluice._all_among(rule['keys'], strategy.key) and sluice._all_among(strategy.key, rule['keys'])) }}
+  {{ return(rule.kind == 'duplicates'
+    and sluice._all_among(rule['keys'], strategy.key) and sluice._all_among(strategy.key, rule['keys'])) }}
 {% endmacro %}

@@ -46,7 +46,9 @@ where _sluice__wanted = 1
     {% set broke_it = sluice._array_has_any('_sluice_rules', [rule.literal]) %}
     {% set join -%}
   left join (
-    select distinct {{ key }} as {{ alias }}_key from {{ stage.standing.rows }} as decisions where _sluice_decision <> 'accept' and {{ broke_it }}
+    select distinct {{ key }} as {{ alias }}_key
+    from {{ stage.standing.rows }} as decisions
+    where _sluice_decision <> 'accept' and {{ broke_it }}
   ) as {{ alias }} on {{ key }} = {{ alias }}_key
     {%- endset %}
     {% do joins.append(join) %}

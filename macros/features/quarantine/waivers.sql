@@ -46,7 +46,8 @@
     {% set own = in_table[column.id] %}
     {% set converted = sluice._converts(column.type, own.type) %}
     {% set type = own.type if converted else sluice._type_for_both(column.type, own.type) %}
-    {% do decided.append(dict(own, type=type, quoted=sluice._try_cast(column.quoted, type) if converted else sluice._widened(column.quoted, column.type, type))) %}
+    {% set value = sluice._try_cast(column.quoted, type) if converted else sluice._widened(column.quoted, column.type, type) %}
+    {% do decided.append(dict(own, type=type, quoted=value)) %}
     {% do stored.append(dict(own, type=type, quoted=sluice._widened(own.quoted, own.type, type))) %}
   {% endfor %}
   {{ return({'decided': sluice._fingerprint(decided) if decided else sluice._null_text(), 'stored': sluice._fingerprint(stored)}) }}

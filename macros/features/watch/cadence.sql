@@ -35,7 +35,8 @@ with writes as (
   ) as past
   {%- if present %}
   union all
-  select {{ present.moment }}, {{ sluice._literal(invocation_id) }}, {{ sluice._literal(present.batch_id) if present.batch_id else 'null' }},
+  select {{ present.moment }}, {{ sluice._literal(invocation_id) }},
+    {{ sluice._literal(present.batch_id) if present.batch_id else 'null' }},
     '{{ present.kind }}', {{ present.output_records }}
   {%- endif %}
 ),

@@ -1,7 +1,8 @@
 {# The kinds of rule that this folder adds. `_catalogue_entry` describes the entries. #}
 
 {% macro _rule_kind__expect_valid() %}
-  {{ return({'required': ['column_name'], 'optional': {'format': none, 'pattern': none}, 'violation': '_is_invalid', 'check': '_check_format'}) }}
+  {% set optional = {'format': none, 'pattern': none} %}
+  {{ return({'required': ['column_name'], 'optional': optional, 'violation': '_is_invalid', 'check': '_check_format'}) }}
 {% endmacro %}
 
 
@@ -28,7 +29,8 @@
 
 {% macro _rule_kind__expect_usual() %}
   {% set volume = sluice._rule_kind__expect_usual_volume() %}
-  {{ return(dict(volume, required=['metric'], optional=dict(volume.optional, group_by=none), check='_check_metric', measure='_measure_usual')) }}
+  {% set optional = dict(volume.optional, group_by=none) %}
+  {{ return(dict(volume, required=['metric'], optional=optional, check='_check_metric', measure='_measure_usual')) }}
 {% endmacro %}
 
 

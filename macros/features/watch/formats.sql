@@ -20,7 +20,8 @@
   {% set formats = (sluice._format_patterns() | list + ['json']) | sort %}
   {% set format = sluice._format_named(arguments.format) %}
   {% if arguments.get('pattern') %}
-    {{ return([] if arguments.format is none and arguments.pattern is string else ['`pattern` has to be text, and takes the place of `format`.']) }}
+    {% set usable = arguments.format is none and arguments.pattern is string %}
+    {{ return([] if usable else ['`pattern` has to be text, and takes the place of `format`.']) }}
   {% elif arguments.format is none %}
     {{ return(['it needs the argument `format`, or a `pattern`.']) }}
   {% elif format in formats %}

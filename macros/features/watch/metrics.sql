@@ -157,7 +157,8 @@ limit {{ sluice._most_groups() + 1 }}
 {# The statements that keep a write's `judged` groups: see `_judged_groups`. #}
 {% macro _keeping_metrics_sql(write, table, judged) %}
   {% set relation, columns, rows, definitions = sluice._companion(write.relation, 'metrics'), sluice._metrics_columns(), [], [] %}
-  {% set of_the_write = [sluice._timestamp(write.stamp), sluice._literal(write.invocation), sluice._literal(write.batch_id) if write.batch_id else 'null'] %}
+  {% set batch = sluice._literal(write.batch_id) if write.batch_id else 'null' %}
+  {% set of_the_write = [sluice._timestamp(write.stamp), sluice._literal(write.invocation), batch] %}
   {% for group in judged %}
     {% set values = of_the_write + [sluice._literals([group.name, group.series, group.metric, group.label]), group.rows] %}
     {% for number in [group.value, group.low, group.high] %}

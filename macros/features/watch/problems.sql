@@ -60,10 +60,11 @@
 {% macro _metric_problems(test, node) %}
   {% set problems = [] %}
   {% if not test.action %}
-    {% do problems.append('sluice.expect_usual is measured at the gate, so it has to be a rule. Give it `config: {meta: {on_violation: warn}}`, or `fail`.') %}
+    {% do problems.append('sluice.expect_usual is measured at the gate, so it has to be a rule. '
+      ~ 'Give it `config: {meta: {on_violation: warn}}`, or `fail`.') %}
   {% endif %}
-  {% set kept = sluice._as_list(test.arguments.get('group_by'))
-    + ([test.arguments.get('column_name') or ''] if sluice._metric_named(test.arguments.get('metric')) in sluice._metrics_of_values() else []) %}
+  {% set shows_values = sluice._metric_named(test.arguments.get('metric')) in sluice._metrics_of_values() %}
+  {% set kept = sluice._as_list(test.arguments.get('group_by')) + ([test.arguments.get('column_name') or ''] if shows_values else []) %}
   {% set excluded = sluice._unquoted(sluice._names_in_meta(node, 'quarantine_exclude')) %}
   {% for column in sluice._columns_in(kept | join(' '), sluice._column_records(excluded)) %}
     {% do problems.append('it would keep values of ' ~ column.name ~ ', which is under `quarantine_exclude`. Do not group by that column, '
@@ -74,7 +75,8 @@
 
 
 {% macro _check_metric(arguments, entry=none) %}
-  {% set metrics, metric = ['null_rate', 'distinct_count', 'mean', 'min', 'max', 'sum', 'row_count'], sluice._metric_named(arguments.metric) %}
+  {% set metrics = ['null_rate', 'distinct_count', 'mean', 'min', 'max', 'sum', 'row_count'] %}
+  {% set metric = sluice._metric_named(arguments.metric) %}
   {% set problems = sluice._check_history(arguments) %}
   {% if metric not in metrics %}
     {% do problems.append('`metric` is ' ~ tojson(arguments.metric) ~ '. Write one of ' ~ metrics | join(', ') ~ '.') %}

@@ -9,7 +9,8 @@
     {{ return(sluice._recall(key)[rule.name]) }}
   {% endif %}
   {% set judged = sluice._judge_metrics(write, relation) %}
-  {{ return(dict(sluice._remember(key, judged.findings)[rule.name], records=judged.records, recorded_in=sluice._companion(write.relation, 'metrics') if judged.records else none)) }}
+  {% set recorded_in = sluice._companion(write.relation, 'metrics') if judged.records else none %}
+  {{ return(dict(sluice._remember(key, judged.findings)[rule.name], records=judged.records, recorded_in=recorded_in)) }}
 {% endmacro %}
 
 
@@ -17,7 +18,8 @@
 {% macro _judge_metrics(write, relation) %}
   {% set node, present, metrics = write.node, sluice._present_write(write), [] %}
   {% set left_out = (sluice._recall('left_out:' ~ node.unique_id) or {}) | list %}
-  {% set tests = sluice._tests_of(node) | selectattr('type', 'equalto', 'sluice.expect_usual') | selectattr('action') | rejectattr('name', 'in', left_out) | list %}
+  {% set tests = sluice._tests_of(node) | selectattr('type', 'equalto', 'sluice.expect_usual')
+    | selectattr('action') | rejectattr('name', 'in', left_out) | list %}
   {% for rule in sluice._rules_from(tests, node).rules %}
     {% do metrics.append(sluice._watched_metric(rule)) %}
   {% endfor %}
@@ -41,7 +43,8 @@
   {% for watched in metrics %}
     {% set groups, history = measured[watched.rule.name], histories[watched.rule.arguments.since | string] %}
     {% set judged = [] if groups is none else sluice._judged_groups(watched, groups, present, history, past.get(watched.series, {})) %}
-    {% do findings.update({watched.rule.name: sluice._too_many_groups() if groups is none else sluice._metric_finding(watched, judged, present, name)}) %}
+    {% set finding = sluice._too_many_groups() if groups is none else sluice._metric_finding(watched, judged, present, name) %}
+    {% do findings.update({watched.rule.name: finding}) %}
     {% do kept.extend(judged) %}
   {% endfor %}
   {{ return({'findings': findings, 'records': sluice._keeping_metrics_sql(write, table, kept)}) }}
@@ -49,7 +52,8 @@
 
 
 {% macro _too_many_groups() %}
-  {{ return({'failures': 1, 'message': 'The rows have more than ' ~ sluice._most_groups() ~ ' groups, which is the limit. Group by something coarser.'}) }}
+  {% set message = 'The rows have more than ' ~ sluice._most_groups() ~ ' groups, which is the limit. Group by something coarser.' %}
+  {{ return({'failures': 1, 'message': message}) }}
 {% endmacro %}
 
 
@@ -63,8 +67,11 @@
   {% for label, group in groups | dictsort %}
     {% set series = sluice._series_of(label, history, past) %}
     {% set known = enough and (group.rows or group.value is not none) and series.recent | length >= needed %}
-    {% set band = sluice._usual_band(watched.metric, series, group.rows, groups | length, write, history) if known else {'low': none, 'high': none} %}
-    {% set status = 'unjudged' if not known else 'usual' if group.value is not none and band.low <= group.value <= band.high else 'unusual' %}
+    {% set band = sluice._usual_band(watched.metric, series, group.rows, groups | length, write, history) if known
+      else {'low': none, 'high': none} %}
+    {% set status = 'unjudged' if not known
+      else 'usual' if group.value is not none and band.low <= group.value <= band.high
+      else 'unusual' %}
     {% do judged.append(dict(own, label=label, rows=group.rows, value=group.value, low=band.low, high=band.high, status=status)) %}
   {% endfor %}
   {% for label in (sluice._steady_labels(history, past, needed) if enough and watched.group_by else []) if label not in groups %}
@@ -110,7 +117,8 @@
 
 
 {% macro _metric_finding(watched, judged, write, table) %}
-  {% set unusual, vanished = judged | selectattr('status', 'equalto', 'unusual') | list, judged | selectattr('status', 'equalto', 'vanished') | list %}
+  {% set unusual = judged | selectattr('status', 'equalto', 'unusual') | list %}
+  {% set vanished = judged | selectattr('status', 'equalto', 'vanished') | list %}
   {% set what = 'The ' ~ watched.metric | replace('_', ' ') ~ (' of ' ~ watched.column if watched.column else '') %}
   {% set compared = judged | rejectattr('status', 'equalto', 'unjudged') | list %}
   {% if not compared %}
@@ -123,12 +131,15 @@
   {% elif judged[0].value is none %}
     {% set found = what ~ ' is missing, because no row has a value there.' %}
   {% elif watched.metric in ['min', 'max'] or (watched.metric in sluice._metrics_of_values() and judged[0].rows == 1) %}
-    {% set found = what ~ (' is usual.' if not unusual else ' is unusually low.' if judged[0].value < judged[0].low else ' is unusually high.') %}
+    {% set found = what ~ (' is usual.' if not unusual
+      else ' is unusually low.' if judged[0].value < judged[0].low
+      else ' is unusually high.') %}
   {% else %}
     {% set found = what ~ ' is ' ~ sluice._metric_text(watched.metric, judged[0].value) ~ ', where '
       ~ sluice._metric_text(watched.metric, judged[0].low) ~ ' to ' ~ sluice._metric_text(watched.metric, judged[0].high) ~ ' is usual.' %}
   {% endif %}
-  {% set advice = ' ' ~ table.identifier ~ " has the figures. If this is the new normal, set the test's `since` to the time of the change." %}
+  {% set advice = ' ' ~ table.identifier
+    ~ " has the figures. If this is the new normal, set the test's `since` to the time of the change." %}
   {{ return({'failures': (unusual + vanished) | length, 'message': found ~ (advice if unusual or vanished else '')}) }}
 {% endmacro %}
 

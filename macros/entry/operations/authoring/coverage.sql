@@ -8,7 +8,10 @@
       {% for test in sluice._tests_of(node) %}
         {% do tests.append(sluice._coverage_of(test, node)) %}
       {% endfor %}
-      {% do models.append({'id': node.unique_id, 'name': sluice._versioned_name(node), 'declared_columns': node.columns | list, 'tests': tests}) %}
+      {% do models.append({
+        'id': node.unique_id, 'name': sluice._versioned_name(node),
+        'declared_columns': node.columns | list, 'tests': tests,
+      }) %}
     {% endfor %}
     {% for node in sluice._stored_nodes() + graph.exposures.values() | list %}
       {% do parents.update({node.unique_id: node.depends_on.nodes}) %}
@@ -28,10 +31,11 @@
     {% do written.extend(value.values() if value is mapping else sluice._as_list(value)) %}
   {% endfor %}
   {% set ungated = sluice._no_gate_because(node) %}
+  {% set mentions = sluice._bare_sql(written | join('\n'), keep_text=false) ~ ' ' ~ test.arguments.get('column_name', '') %}
   {{ return({
     'name': test.name,
     'action': test.action if test.enforced and not ungated else none,
-    'columns': sluice._columns_in(sluice._bare_sql(written | join('\n'), keep_text=false) ~ ' ' ~ test.arguments.get('column_name', ''), declared) | map(attribute='name') | list,
+    'columns': sluice._columns_in(mentions, declared) | map(attribute='name') | list,
     'why_not': ungated or (none if test.action else sluice._why_no_default(sluice._with_action(test, 'warn'), node)),
   }) }}
 {% endmacro %}

@@ -24,13 +24,18 @@
 
   {% set profiles, compared = [], [] %}
   {% for column in columns %}
-    {% do profiles.append(sluice._column_profile(column, spreads, frequent | selectattr('place', 'equalto', column.number | string) | list)) %}
+    {% set commonest = frequent | selectattr('place', 'equalto', column.number | string) | list %}
+    {% do profiles.append(sluice._column_profile(column, spreads, commonest)) %}
   {% endfor %}
   {% for first, second in pairs %}
     {% do compared.append(dict(sluice._fields_after('p' ~ loop.index ~ '_', spreads), first=first.name, second=second.name)) %}
   {% endfor %}
   {% do print('sluice-json:' ~ tojson({
-    'model': node.name, 'unique_name': node.unique_id.split('.', 1)[1], 'section': node.resource_type ~ 's', 'rows': rows, 'sampled': frequent[0].all_sampled if frequent else 0,
+    'model': node.name,
+    'unique_name': node.unique_id.split('.', 1)[1],
+    'section': node.resource_type ~ 's',
+    'rows': rows,
+    'sampled': frequent[0].all_sampled if frequent else 0,
     'clock': clock.name if clock else none, 'columns': profiles, 'left_out': described[100:] | length, 'pairs': compared,
     'tests': sluice._tests_as_text(node), 'parents': sluice._built_ancestors(node),
   })) %}
@@ -109,7 +114,8 @@
     {% set found = (graph.nodes.get(reached[at]) or graph.sources.get(reached[at])) if at < reached | length else none %}
     {% if found %}
       {% do reached.extend((found.get('depends_on') or {}).get('nodes', []) | reject('in', reached) | list) %}
-      {% set relation = sluice._existing(sluice._node_relation(found)) if at and nodes | length < 20 and not found.get('version') else none %}
+      {% set eligible = at and nodes | length < 20 and not found.get('version') %}
+      {% set relation = sluice._existing(sluice._node_relation(found)) if eligible else none %}
       {% do nodes.extend([found] if relation else []) %}
       {% do relations.extend([relation] if relation else []) %}
     {% endif %}

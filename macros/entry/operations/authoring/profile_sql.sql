@@ -47,7 +47,11 @@ with cells as (
       {%- endfor %}
     end as cell
   from {{ rows }} as drawn
-  cross join (select {{ columns | map(attribute='number') | join(' as _sluice__place union all select ') }} as _sluice__place) as _sluice__places
+  cross join (
+    {%- for column in columns %}
+    {{ 'union all ' if not loop.first }}select {{ column.number }} as _sluice__place
+    {%- endfor %}
+  ) as _sluice__places
 ),
 counted as (
   select place, cell, count(*) as value_rows, min(moment) as first_at, max(moment) as last_at,

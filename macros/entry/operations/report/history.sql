@@ -39,7 +39,8 @@
         , sum(case when outcome = 'written' then {{ column }}_records end) as {{ column }}_rows
       {% endfor %}
       {# Rows that were held before, or that a person has discarded, are not withheld anew. #}
-      , sum(case when outcome = 'written' then dropped_records - coalesce(held_again_records, 0) - coalesce(discarded_records, 0) end) as dropped_rows
+      , sum(case when outcome = 'written'
+        then dropped_records - coalesce(held_again_records, 0) - coalesce(discarded_records, 0) end) as dropped_rows
     from {{ log }} as events
     join charted on charted.node_id = events.node_id and charted.invocation_id = events.invocation_id
     where event_type = 'write'

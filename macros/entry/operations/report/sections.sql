@@ -45,7 +45,8 @@
           max(event_time) over (partition by name) as rule_at,
           max(case when status in ('unusual', 'vanished') then event_time end) over (partition by name, series_id, group_label) as amiss_at
         from {{ table }}
-        where event_time >= {{ sluice._timestamp(since) }} {{ "and metric not in ('min', 'max') and not (metric in ('mean', 'sum') and group_rows = 1)" if not row_values }}
+        where event_time >= {{ sluice._timestamp(since) }}
+          {{ "and metric not in ('min', 'max') and not (metric in ('mean', 'sum') and group_rows = 1)" if not row_values }}
       ),
       ranked as (
         select *, dense_rank() over (partition by name order by amiss_at desc nulls last, group_label) as place
@@ -53,7 +54,8 @@
         where series_at = rule_at and recency <= 60
       )
       select {{ sluice._literal(node.unique_id) }} as node_id, name, metric, measured, usual_low, usual_high, status,
-        {{ 'group_label' if row_values else "case when group_label = '' then '' else 'group ' || cast(place as " ~ dbt.type_string() ~ ') end' }} as group_label,
+        {{ 'group_label' if row_values
+          else "case when group_label = '' then '' else 'group ' || cast(place as " ~ dbt.type_string() ~ ') end' }} as group_label,
         {{ sluice._report_time('event_time') }} as measured_at
       from ranked
       where place <= 6

@@ -17,7 +17,8 @@
     {% do sluice._waive_stored_twins(operation, rule, lasting) %}
   {% endfor %}
   {{ return(sluice._close_decision(operation, 'accepted', rows, [
-    'The waiver has no effect, because `until` has passed.' if end is not none and end <= sluice._clock() else sluice._when_it_takes_effect(node),
+    'The waiver has no effect, because `until` has passed.' if end is not none and end <= sluice._clock()
+      else sluice._when_it_takes_effect(node),
     sluice._note_on_other_rules(operation, named.names) if named.names else none,
   ])) }}
 {% endmacro %}
@@ -83,7 +84,8 @@
 
 {% macro _merge_key_problems(operation, duplicates) %}
   {% set strategy, problems = operation.write.strategy, [] %}
-  {% for rule in duplicates if (strategy.name == 'merge' or strategy.keeps_history) and strategy.key and sluice._is_unique_on_key(rule, strategy) %}
+  {% set by_key = (strategy.name == 'merge' or strategy.keeps_history) and strategy.key %}
+  {% for rule in duplicates if by_key and sluice._is_unique_on_key(rule, strategy) %}
     {% do problems.append(rule.name ~ ' cannot be waived, because the model takes one row for each `unique_key`. Discard the rows that '
       ~ 'you do not want, or correct their keys.') %}
   {% endfor %}

@@ -14,7 +14,8 @@
   {% endfor %}
   {% if not found %}
     {% set meant = sluice._slip_for(wanted, known) %}
-    {% do sluice._refuse(['There is no model or snapshot named ' ~ tojson(wanted) ~ '.' ~ (' Did you mean ' ~ meant ~ '?' if meant else '')]) %}
+    {% set hint = ' Did you mean ' ~ meant ~ '?' if meant else '' %}
+    {% do sluice._refuse(['There is no model or snapshot named ' ~ tojson(wanted) ~ '.' ~ hint]) %}
   {% elif found | length > 1 %}
     {% set ids = modules.re.sub('\\b(model|snapshot)\\.', '', found | map(attribute='unique_id') | sort | join(' or ')) %}
     {% do sluice._refuse([tojson(wanted) ~ ' is the name of several models. Write ' ~ ids ~ '.']) %}

@@ -39,7 +39,8 @@ by_rule as (
 )
 select rule, count(*) as held, min(since) as oldest
   {%- for name, (least, limit) in sluice._ages().items() %},
-  count(case when {{ 'days_held >= ' ~ least if least else 'true' }} and {{ 'days_held < ' ~ limit if limit else 'true' }} then 1 end) as {{ name }}
+  count(case when {{ 'days_held >= ' ~ least if least else 'true' }}
+    and {{ 'days_held < ' ~ limit if limit else 'true' }} then 1 end) as {{ name }}
   {%- endfor %}
 from by_rule
 group by rule

@@ -9,7 +9,8 @@
   {% set found, constraints = sluice._read_constraints(operation.table.relation, false), [] %}
   {% set others = operation.table.columns | rejectattr('id', 'in', sluice._by_id(columns)) | list %}
   {% for name in found.not_null if sluice._column_named(columns, name) %}
-    {% do constraints.append({'label': 'NOT NULL on ' ~ name, 'refuses': sluice._column_named(columns, name).quoted ~ ' is null', 'own': false}) %}
+    {% set refuses = sluice._column_named(columns, name).quoted ~ ' is null' %}
+    {% do constraints.append({'label': 'NOT NULL on ' ~ name, 'refuses': refuses, 'own': false}) %}
   {% endfor %}
   {% for name, condition in found.checks.items() if condition and not sluice._columns_in(condition, others) %}
     {% set refuses = 'not coalesce((' ~ condition ~ '), ' ~ ('true' if sluice._null_passes_check() else 'false') ~ ')' %}
@@ -30,7 +31,10 @@
     {% do values.append(sluice._try_cast(column.quoted, stored[column.id].type) ~ ' as ' ~ column.quoted if converts else column.quoted) %}
   {% endfor %}
   {% set sql -%}
-select {% for constraint in constraints %}count(case when {{ constraint.refuses }} then 1 end) as refused_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+select
+  {%- for constraint in constraints %}
+  count(case when {{ constraint.refuses }} then 1 end) as refused_{{ loop.index }}{{ ',' if not loop.last }}
+  {%- endfor %}
 from (select {{ values | join(', ') }} from {{ rows }} as held) as held
   {%- endset %}
   {% set counts = sluice._fetch_after(sluice._try_cast_setup(), sql)[0] %}

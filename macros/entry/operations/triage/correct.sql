@@ -54,7 +54,8 @@
   {% set problem = sluice._running_problem('the SQL for ' ~ column.name, value ~ ' is null', chosen, operation.columns, advice) %}
   {% set altered = none if problem else sluice._altered_by_cast(sql, value, column.type) %}
   {% if altered and sluice._count_rows('(select * from ' ~ chosen ~ ' as held where ' ~ altered ~ ')', sluice._try_cast_setup()) %}
-    {{ return('the value for ' ~ column.name ~ ' would be cut or rounded to fit its type, ' ~ column.type ~ '. Do that in the SQL, if you mean it.') }}
+    {{ return('the value for ' ~ column.name ~ ' would be cut or rounded to fit its type, ' ~ column.type
+      ~ '. Do that in the SQL, if you mean it.') }}
   {% endif %}
   {{ return(problem) }}
 {% endmacro %}
@@ -80,10 +81,12 @@
   {% endfor %}
   {% set was = sluice._fingerprint(operation.columns | rejectattr('ignored') | list, 'held.') %}
   {% set rows = '(select ' ~ selected | join(', ') ~ ', ' ~ was ~ ' as _sluice__was from (\n' ~ operation.chosen ~ '\n) as held)' %}
-  {% set ambiguous = '(select 1 as found from ' ~ rows ~ ' as held group by _sluice__was having count(distinct ' ~ sluice._fingerprint(changed) ~ ') > 1)' %}
+  {% set new_values = sluice._fingerprint(changed) %}
+  {% set ambiguous = '(select 1 as found from ' ~ rows ~ ' as held group by _sluice__was having count(distinct ' ~ new_values ~ ') > 1)' %}
   {% set constraints = sluice._table_constraints(operation, changed) | rejectattr('own') | list %}
   {{ return(sluice._constraint_problems(operation, constraints, rows, changed) + [
-    '`set` gives different values to rows that count as equal, so a build could not tell which is whose.' if sluice._count_rows(ambiguous) else none,
+    '`set` gives different values to rows that count as equal, so a build could not tell which is whose.'
+      if sluice._count_rows(ambiguous) else none,
     sluice._moved_rows_problem(operation, changed, rows),
   ]) }}
 {% endmacro %}
@@ -109,5 +112,6 @@
     {{- ' or (_sluice__key is not null and _sluice__rows > 1)' if strategy.name == 'merge' }}
 )
   {%- endset %}
-  {{ return('another row has the `unique_key` that `set` would give, and one would replace the other.' if sluice._count_rows(sql) else none) }}
+  {% set clash = 'another row has the `unique_key` that `set` would give, and one would replace the other.' %}
+  {{ return(clash if sluice._count_rows(sql) else none) }}
 {% endmacro %}

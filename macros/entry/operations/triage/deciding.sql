@@ -73,7 +73,8 @@ case
    `count` the table's rows that equal such a row, and the `join` that it needs. #}
 {% macro _stored_copies(operation, ids) %}
   {% set rules = sluice._enforced_rules(operation.node) %}
-  {% set comparing = rules | selectattr('kind', 'equalto', 'duplicates') | list + rules | selectattr('beyond', 'equalto', 'a window') | list %}
+  {% set comparing = rules | selectattr('kind', 'equalto', 'duplicates') | list
+    + rules | selectattr('beyond', 'equalto', 'a window') | list %}
   {% set table = operation.table %}
   {% if not comparing or not table.columns %}
     {{ return({'count': 'cast(0 as bigint)', 'join': ''}) }}
@@ -95,7 +96,8 @@ left join (
 
 
 {% macro _no_gate_problem(node) %}
-  {{ return(none if sluice._enforced_rules(node) else 'it has no enforced rule, so no build would apply the decision. Give it one, such as a `warn` rule.') }}
+  {{ return(none if sluice._enforced_rules(node)
+    else 'it has no enforced rule, so no build would apply the decision. Give it one, such as a `warn` rule.') }}
 {% endmacro %}
 
 
@@ -103,13 +105,15 @@ left join (
 {% macro _close_decision(operation, done, rows, notes) %}
   {% set name, amount = operation.node.name, sluice._amount(rows, 'held row') %}
   {% set excluded = sluice._names_in_meta(operation.node, 'quarantine_exclude') | join(', ') %}
-  {% set caveat = 'The decision also holds for any row that differs only in ' ~ excluded ~ ', which `quarantine_exclude` hides.' if excluded else none %}
+  {% set caveat = 'The decision also holds for any row that differs only in ' ~ excluded ~ ', which `quarantine_exclude` hides.'
+    if excluded else none %}
   {% if not rows %}
     {% set outcome = sluice._outcome(name, 0, ['`where` matches no held row, so nothing was ' ~ done ~ '.']) %}
   {% elif operation.dry_run %}
     {% set outcome = sluice._outcome(name, rows, [amount ~ ' would be ' ~ done ~ '.', caveat]) %}
   {% else %}
-    {% set outcome = sluice._outcome(name, rows, [done ~ ' ' ~ amount ~ ', as decision ' ~ operation.id ~ '.'] + notes + [caveat], operation.id) %}
+    {% set headline = done ~ ' ' ~ amount ~ ', as decision ' ~ operation.id ~ '.' %}
+    {% set outcome = sluice._outcome(name, rows, [headline] + notes + [caveat], operation.id) %}
   {% endif %}
   {{ return(sluice._close_operation(operation, outcome)) }}
 {% endmacro %}

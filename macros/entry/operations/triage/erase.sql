@@ -11,7 +11,8 @@
   {% set found = sluice._rows_to_erase(opened, condition) %}
   {% set stages = sluice._left_stages(opened.write) %}
   {% if opened.dry_run or not (found.rows or stages) %}
-    {% set first = sluice._erased_text(found) ~ ' would be erased.' if found.rows else "`where` matches no row in sluice's copies, so nothing was erased." %}
+    {% set first = sluice._erased_text(found) ~ ' would be erased.' if found.rows
+      else "`where` matches no row in sluice's copies, so nothing was erased." %}
     {% set of_stages = 'The rows that a stopped build left behind would be dropped, all of them.' if stages else none %}
     {{ return(sluice._close_operation(opened, sluice._outcome(node.name, found.rows, [first, of_stages] + found.notes))) }}
   {% endif %}
@@ -48,11 +49,14 @@
   {% for kind in sluice._erasable_copies(operation) %}
     {% set wide = sluice._with_all_columns(operation, kind) %}
     {% set columns = sluice._models_columns(operation[kind].columns) + wide.added %}
-    {% set offered = '(select ' ~ sluice._column_list(columns) ~ ', ' ~ sluice._own_column_names()[:3] | join(', ') ~ ' from ' ~ wide.rows ~ ' as copied)' %}
+    {% set provenance = sluice._own_column_names()[:3] | join(', ') %}
+    {% set offered = '(select ' ~ sluice._column_list(columns) ~ ', ' ~ provenance ~ ' from ' ~ wide.rows ~ ' as copied)' %}
     {% do sluice._refuse_for(operation.node, [sluice._running_problem('`where`', condition, offered, columns)]) %}
-    {% do counts.update({operation[kind].relation.identifier: sluice._count_rows('(\n' ~ sluice._matching_rows_sql(operation, kind, condition) ~ '\n)')}) %}
+    {% set matching = sluice._matching_rows_sql(operation, kind, condition) %}
+    {% do counts.update({operation[kind].relation.identifier: sluice._count_rows('(\n' ~ matching ~ '\n)')}) %}
     {% for column in sluice._columns_in(condition, wide.added) %}
-      {% do notes.append(operation[kind].relation.identifier ~ ' has no column ' ~ column.name ~ ', which counted as NULL there. Look for the rows by another.') %}
+      {% do notes.append(operation[kind].relation.identifier ~ ' has no column ' ~ column.name
+        ~ ', which counted as NULL there. Look for the rows by another.') %}
     {% endfor %}
   {% endfor %}
   {{ return({'rows': counts.values() | sum, 'counts': counts, 'notes': notes}) }}
@@ -122,7 +126,8 @@ where {{ "_sluice_decision <> 'erase' and " if kind == 'decisions' }}(
   {% if not operation.standing %}
     {{ return([sql]) }}
   {% endif %}
-  {% set rows = '(select ' ~ sluice._column_list(columns) ~ ', ' ~ own | join(', ') ~ ' from ' ~ wide.rows ~ " as decisions where _sluice_decision = 'correct')" %}
+  {% set names = sluice._column_list(columns) ~ ', ' ~ own | join(', ') %}
+  {% set rows = '(select ' ~ names ~ ' from ' ~ wide.rows ~ " as decisions where _sluice_decision = 'correct')" %}
   {% set together = sluice._decided_sql(operation.standing, rows, columns, dict(sluice._as_they_are(own), _sluice__was=print), held=true) %}
   {{ return([sql, '(\n' ~ together ~ '\n)']) }}
 {% endmacro %}
@@ -131,5 +136,6 @@ where {{ "_sluice_decision <> 'erase' and " if kind == 'decisions' }}(
 {# One row that has no value of the model's, and not the `where`, which may have some. #}
 {% macro _record_erasure(operation, rows, reason) %}
   {% set decision = sluice._decision_columns_sql(operation, 'erase', reason, {'_sluice_erased': 'cast(' ~ rows ~ ' as bigint)'}) %}
-  {% do sluice._add_stage_to(operation, operation.decisions, sluice._operations_stage(operation, 'decided', 'select ' ~ sluice._never_held_sql() ~ ',\n  ' ~ decision)) %}
+  {% set record = 'select ' ~ sluice._never_held_sql() ~ ',\n  ' ~ decision %}
+  {% do sluice._add_stage_to(operation, operation.decisions, sluice._operations_stage(operation, 'decided', record)) %}
 {% endmacro %}

@@ -2,7 +2,8 @@
    between, running it again finishes the job. #}
 {% macro _evict(model=none, reason=none, dry_run=false) %}
   {% set node = sluice._model_named(model) %}
-  {% set rules = sluice._enforced_rules(node) | selectattr('keeps') | rejectattr('kind', 'equalto', 'table') | rejectattr('gate_only') | list %}
+  {% set rules = sluice._enforced_rules(node)
+    | selectattr('keeps') | rejectattr('kind', 'equalto', 'table') | rejectattr('gate_only') | list %}
   {% do sluice._refuse_for(node, [
     sluice._reason_problem(reason),
     none if node.config.materialized in ['table', 'incremental'] else 'rows can be evicted only from a table or an incremental model.',
@@ -21,11 +22,13 @@
 
   {% set judged = sluice._stored_rows_judged(operation, rules) %}
   {% set changes = none if operation.dry_run else sluice._operations_stage(operation, 'judged', judged).relation %}
-  {% set rows = sluice._count_rows('(select * from ' ~ (changes or '(\n' ~ judged ~ '\n)') ~ ' as judged where not _sluice__stays)', sluice._try_cast_setup()) %}
+  {% set leaving = '(select * from ' ~ (changes or '(\n' ~ judged ~ '\n)') ~ ' as judged where not _sluice__stays)' %}
+  {% set rows = sluice._count_rows(leaving, sluice._try_cast_setup()) %}
   {% if not rows %}
     {% set outcome = sluice._outcome(node.name, 0, ['no stored row breaks a `quarantine` rule, so nothing was evicted.']) %}
   {% elif operation.dry_run %}
-    {% set outcome = sluice._outcome(node.name, rows, [sluice._amount(rows, 'stored row') ~ ' would move to the quarantine.', sluice._note_on_excluded(operation)]) %}
+    {% set headline = sluice._amount(rows, 'stored row') ~ ' would move to the quarantine.' %}
+    {% set outcome = sluice._outcome(node.name, rows, [headline, sluice._note_on_excluded(operation)]) %}
   {% else %}
     {% do sluice._move_to_quarantine(operation, changes, sluice._given_text(reason)) %}
     {% set moved = 'moved ' ~ sluice._amount(rows, 'stored row') ~ ' to the quarantine, as decision ' ~ operation.id ~ '.' %}
@@ -44,7 +47,8 @@
   {% endfor %}
   {% set stored = sluice._stored_source(evicting, node, table.relation, sluice._standing_decisions(node, operation.decisions, rules)) %}
   {% set name = stored.source.name %}
-  {% set numbered = '(select *, ' ~ sluice._copy_numbers(table.columns, name) | join(', ') ~ ' from ' ~ stored.source.rows ~ ' as ' ~ name ~ ')' %}
+  {% set numbers = sluice._copy_numbers(table.columns, name) | join(', ') %}
+  {% set numbered = '(select *, ' ~ numbers ~ ' from ' ~ stored.source.rows ~ ' as ' ~ name ~ ')' %}
   {% set sql -%}
 select {{ sluice._column_list(table.columns) }}, _sluice__broken,
   _sluice__print as _sluice__mark, '' as _sluice__bucket, _sluice__fate is null as _sluice__stays
@@ -66,10 +70,14 @@ where _sluice__leaving > 0
   {% set replaces = 'null' if kept | length == table.columns | length else sluice._incomplete() %}
   {# A stored row is older than any held version of its key. #}
   {% set long_ago = sluice._timestamp('1970-01-01 00:00:00') %}
-  {% set own = sluice._own_columns_sql('_sluice__broken', sluice._literal(write.invocation), sluice._timestamp(write.stamp), replaces, long_ago) %}
-  {% set held = sluice._operations_stage(operation, 'held', 'select ' ~ sluice._column_list(kept) ~ ', ' ~ own ~ '\nfrom ' ~ changes ~ ' where not _sluice__stays') %}
+  {% set invocation = sluice._literal(write.invocation) %}
+  {% set stamp = sluice._timestamp(write.stamp) %}
+  {% set own = sluice._own_columns_sql('_sluice__broken', invocation, stamp, replaces, long_ago) %}
+  {% set leaving = 'select ' ~ sluice._column_list(kept) ~ ', ' ~ own ~ '\nfrom ' ~ changes ~ ' where not _sluice__stays' %}
+  {% set held = sluice._operations_stage(operation, 'held', leaving) %}
   {# An equal held row is this very one if the model has a key, or if an eviction that stopped half-way may have added it. #}
-  {% set same_row = 'true' if write.strategy.versions_by else '_sluice_offered_at = ' ~ long_ago if sluice._stages_outlast_a_run() else none %}
+  {% set same_row = 'true' if write.strategy.versions_by
+    else '_sluice_offered_at = ' ~ long_ago if sluice._stages_outlast_a_run() else none %}
   {% do sluice._add_stage_to(operation, operation.quarantine, held, same_row) %}
 
   {% set record = 'select *,\n  ' ~ sluice._decision_columns_sql(operation, 'evict', reason) ~ '\nfrom ' ~ held.relation %}

@@ -1,7 +1,8 @@
 {# A discarded row is put back before the undo is recorded. If the operation stops in between, the discard still stands. #}
 {% macro _undo(model=none, decision=none, reason=none, dry_run=false) %}
   {% set node, id = sluice._model_named(model), sluice._given_text(decision) | lower %}
-  {% do sluice._refuse_for(node, [none if id else '`decision` is missing. Give the id that the operation printed, which is its _sluice_decision_id.']) %}
+  {% set missing = '`decision` is missing. Give the id that the operation printed, which is its _sluice_decision_id.' %}
+  {% do sluice._refuse_for(node, [none if id else missing]) %}
   {% set operation = sluice._open_operation(node, dry_run) %}
   {% set found = sluice._decision_to_undo(operation, id) %}
   {% set what = 'decision ' ~ id ~ ' to ' ~ found.kind ~ ' ' ~ sluice._amount(found.rows, 'row') %}
@@ -37,7 +38,8 @@
   {% endset %}
   {% set found = sluice._fetch(sql) if operation.decisions.columns else [] %}
   {% if not found %}
-    {% set problem = 'it has no decision ' ~ tojson(id) ~ '. The ids are in the column _sluice_decision_id of ' ~ operation.decisions.relation ~ '.' %}
+    {% set problem = 'it has no decision ' ~ tojson(id)
+      ~ '. The ids are in the column _sluice_decision_id of ' ~ operation.decisions.relation ~ '.' %}
   {% elif found | selectattr('undoes', 'equalto', id) | list %}
     {% set problem = 'decision ' ~ id ~ ' is undone already.' %}
   {% elif found[0].kind not in ['correct', 'accept', 'discard'] %}
@@ -64,5 +66,6 @@
     {{ return('It takes effect in the next build.') }}
   {% endif %}
   {% set ways = 'the model is built with --full-refresh' ~ (' or you run sluice.evict' if kind == 'accept' else '') %}
-  {{ return('A row that a build has written already stays in the table' ~ ('.' if node.resource_type == 'snapshot' else ', until ' ~ ways ~ '.')) }}
+  {% set ending = '.' if node.resource_type == 'snapshot' else ', until ' ~ ways ~ '.' %}
+  {{ return('A row that a build has written already stays in the table' ~ ending) }}
 {% endmacro %}
