@@ -53,7 +53,7 @@ test-dbt2: $(FOR_TESTS) .cache/libduckdb
 		$(PYTEST) $(EVERY_DBT) integration_tests/suite/promises/test_shared_names.py
 
 test-accuracy: $(FOR_TESTS)
-	ENGINES=duckdb $(PYTEST) -s $(LANES)/test_accuracy.py $(LANES)/test_suggestions.py $(LANES)/test_usual.py
+	ENGINES=duckdb $(PYTEST) -s $(LANES)/test_*_accuracy.py
 
 test-release: $(FOR_TESTS)
 	$(PYTEST) -s $(LANES)/test_release.py $(LANES)/test_command_install.py

@@ -15,6 +15,7 @@ WHICH_ENGINE = re.compile(
 )
 # It looks for the project's own `<adapter>__<macro>`, as dbt's dispatch does, whatever the adapter is.
 FOLLOWS_DISPATCH = "_next_macro"
+WIDEST_LINE = 140
 
 
 @dataclass(frozen=True)
@@ -76,11 +77,16 @@ def test_every_private_macro_that_is_called_exists(macros):
     assert called - set(macros) == set()
 
 
+def test_no_line_of_a_macro_is_too_wide_to_read():
+    files = [*PACKAGE.glob("macros/**/*.sql"), *PACKAGE.glob("tests/generic/*.sql")]
+    assert [line for file in files for line in file.read_text().splitlines() if len(line) > WIDEST_LINE] == []
+
+
 def test_the_guide_to_engines_lists_every_macro_and_trait_of_a_dialect(macros):
     dispatched = {
         name for macro in macros.values() for name in re.findall(r"dispatch\('(\w+)', 'sluice'\)", macro.body)
     }
-    guide = (PACKAGE / "docs/engines.md").read_text()
+    guide = (PACKAGE / "docs/adding-an-engine.md").read_text()
     assert set(re.findall(r"(?m)^\| `(\w+)\(", guide)) == dispatched
     traits = re.findall(r"(?m)^ +'(\w+)':", macros["_standard_traits"].body)
     assert [trait for trait in traits if f"`{trait}`" not in guide] == []

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from harness.declare import check, expect, literal, select
-from suite.promises.shorthand import APPEND, MERGE, amounts
+from suite.shorthand import APPEND, MERGE, amounts
 
 TYPES = {"amt": "decimal(10,2)", "qty": "integer", "day": "date"}
 GOOD = [(1, "12.5", "7", "2020-02-29"), (2, None, None, None)]

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.declare import check, select
-from suite.promises.shorthand import APPEND, MERGE
+from suite.shorthand import APPEND, MERGE
 
 COLUMNS = "id int, code text, amt int"
 ROWS = [(1, "a", None)] * 3 + [(2, "b", 5), (2, "b", 5), (2, "b", 6), (3, "c", 7), (None, None, 8), (None, None, 8)]

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.declare import check, expect, select
-from suite.promises.shorthand import MERGE, amounts, install_package
+from suite.shorthand import MERGE, amounts, install_package
 
 SOURCE = {"name": "raw", "schema": "{{ target.schema }}", "tables": [{"name": "codes"}]}
 FEW_ROWS = "{% test few_rows(model) %} select count(*) as n from {{ model }} having count(*) > 2 {% endtest %}"

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from harness.declare import check, expect
-from suite.promises.shorthand import MERGE, amounts
+from suite.shorthand import MERGE, amounts
 
 MESSAGE = "Ask billing: it's {{ 100% }} their \\ feed."
 

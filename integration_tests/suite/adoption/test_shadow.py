@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from harness.declare import check, expect, select
-from suite.promises.shorthand import APPEND, MERGE, amounts
+from suite.shorthand import APPEND, MERGE, amounts
 
 SHADOW = {"meta": {"shadow": True}}
 ROWS = amounts((1, 5), (1, 6), (2, None), (3, 7))

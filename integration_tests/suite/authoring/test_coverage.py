@@ -6,7 +6,7 @@ import pytest
 
 from harness.declare import check, expect
 from suite.authoring.running import command
-from suite.promises.shorthand import write_profile
+from suite.shorthand import write_profile
 
 pytestmark = pytest.mark.engines("duckdb")
 

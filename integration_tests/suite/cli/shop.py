@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from harness.declare import check, expect, select
 from harness.operations import operate
-from suite.promises.shorthand import MERGE
+from suite.shorthand import MERGE
 
 REGION = "Very Secret Region"
 

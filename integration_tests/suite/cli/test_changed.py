@@ -7,7 +7,7 @@ import pytest
 
 from harness.declare import check, expect
 from suite.cli.command import Command, read_page, sluice, words
-from suite.promises.shorthand import amounts
+from suite.shorthand import amounts
 
 pytestmark = pytest.mark.engines("duckdb")
 ROWS = amounts((1, 1), (2, -1))

@@ -4,7 +4,7 @@ import pytest
 
 from harness.declare import expect
 from harness.project import DISPATCH
-from suite.promises.shorthand import STRICT, amounts
+from suite.shorthand import STRICT, amounts
 
 pytestmark = pytest.mark.engines("duckdb")
 

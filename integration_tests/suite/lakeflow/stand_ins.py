@@ -4,10 +4,9 @@ import re
 from pathlib import Path
 from unittest.mock import patch
 
-from dbt.context.macros import MacroNamespaceBuilder
-
 from harness.local_spark import connector, unity
 from harness.local_spark.client import Result
+from suite.dialects.older_adapters import without_macro
 
 GRANTS = "grants.txt"
 
@@ -30,12 +29,5 @@ def with_grants():
 
 def with_an_older_adapter():
     """Hides the macro that dbt-databricks 1.12.6 added."""
-    build = MacroNamespaceBuilder.build_namespace
-
-    def build_older(builder, macros_by_package, context):
-        adapters = dict(macros_by_package["dbt_databricks"])
-        adapters.pop("get_set_tag_statements")
-        return build(builder, {**macros_by_package, "dbt_databricks": adapters}, context)
-
     unity.install()
-    patch.object(MacroNamespaceBuilder, "build_namespace", build_older).start()
+    without_macro("dbt_databricks", "get_set_tag_statements")

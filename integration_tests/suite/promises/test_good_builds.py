@@ -3,7 +3,7 @@
 import pytest
 
 from harness.declare import check, expect, select
-from suite.promises.shorthand import APPEND, LOOSE, MERGE, STRICT, amounts, install_package, write_profile
+from suite.shorthand import APPEND, LOOSE, MERGE, STRICT, amounts, install_package, write_profile
 
 WITH_TRANSACTIONS = pytest.mark.engines("duckdb", "postgres")
 POSTGRES, DUCKDB = pytest.mark.engines("postgres"), pytest.mark.engines("duckdb")

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from suite.promises.shorthand import APPEND, LOOSE, MERGE, STRICT
+from suite.shorthand import APPEND, LOOSE, MERGE, STRICT
 
 pytestmark = pytest.mark.engines("postgres")
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 import pytest
 
 from harness.declare import check, expect, select
-from suite.promises.shorthand import (
+from suite.shorthand import (
     APPEND,
     DELETE_INSERT,
     MERGE,

@@ -7,7 +7,7 @@ import pytest
 
 from harness.declare import check, expect, select
 from harness.tables import create
-from suite.promises.shorthand import APPEND, DELETE_INSERT, LOOSE, MERGE, NOT_ON_DELTA, STRICT, amounts, keyed_writes
+from suite.shorthand import APPEND, DELETE_INSERT, LOOSE, MERGE, NOT_ON_DELTA, STRICT, amounts, keyed_writes
 
 STAYS = "in the quarantine, because"
 PAIRS = "a int, b int, amt int"

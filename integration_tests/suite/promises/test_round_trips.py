@@ -7,7 +7,7 @@ import pytest
 
 from harness.declare import check, expect, select
 from harness.statements import statements_of
-from suite.promises.shorthand import MERGE
+from suite.shorthand import MERGE
 
 # For a write with no bad row, one with a new bad row, and one that offers a held row again.
 ADDED = {

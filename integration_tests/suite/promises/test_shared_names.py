@@ -2,7 +2,7 @@
 
 import os
 
-from suite.promises.shorthand import STRICT, amounts
+from suite.shorthand import STRICT, amounts
 
 
 def test_both_rules_are_enforced_or_the_run_stops_and_names_the_one_that_is_not(project):

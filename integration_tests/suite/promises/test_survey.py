@@ -6,7 +6,7 @@ import pytest
 
 from harness.declare import Sql, check, expect, select
 from harness.statements import statements_of
-from suite.promises.shorthand import APPEND, STRICT, amounts
+from suite.shorthand import APPEND, STRICT, amounts
 
 COLUMNS = "id int, amt int, code text"
 STORED = [(1, -1, "a"), (1, 5, "x"), (1, None, "x"), (2, -7, None), (None, 3, "b"), (None, 4, "b")]

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.declare import check, select
-from suite.promises.shorthand import STRICT, amounts
+from suite.shorthand import STRICT, amounts
 
 FULL_WIDTH = "".join(chr(ord(letter) + 0xFEE0) for letter in "validity")
 PARSER = "dbt-core-experimental-parser parse --no-version-check --no-send-anonymous-usage-stats"

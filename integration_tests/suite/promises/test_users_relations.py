@@ -8,7 +8,7 @@ import pytest
 from harness.declare import expect, select
 from harness.local_spark.client import VARIABLE
 from harness.tables import create
-from suite.promises.shorthand import APPEND, BLOCKING, STRICT, amounts, write_profile
+from suite.shorthand import APPEND, BLOCKING, STRICT, amounts, write_profile
 
 POSTGRES, DELTA = pytest.mark.engines("postgres"), pytest.mark.engines("databricks")
 EITHER_MAKER = pytest.mark.parametrize("maker", ["dbt", "hand"])

@@ -3,10 +3,9 @@
 import pytest
 
 from harness.declare import expect, select
+from suite.shorthand import APPEND, MERGE
 
 STOCKED = expect("stocked", "qty > 0", "quarantine")
-APPEND = {"materialized": "incremental", "incremental_strategy": "append"}
-MERGE = {"materialized": "incremental", "incremental_strategy": "merge", "unique_key": "id"}
 
 
 def rows(*given):

@@ -3,9 +3,7 @@
 import pytest
 
 from harness.declare import check, expect, select
-
-APPEND = {"materialized": "incremental", "incremental_strategy": "append"}
-MERGE = {"materialized": "incremental", "incremental_strategy": "merge", "unique_key": "id"}
+from suite.shorthand import APPEND, MERGE
 
 
 def rows(*given):

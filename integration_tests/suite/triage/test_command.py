@@ -9,7 +9,7 @@ import pytest
 
 from harness.declare import expect, select
 from suite.cli.command import sluice
-from suite.promises.shorthand import STRICT
+from suite.shorthand import STRICT
 
 NOTES = ["=1+1", "-2+3", "@sum(a1)", 'a,"b"\nc', "\x1b[2Jred", "007", "", None]
 

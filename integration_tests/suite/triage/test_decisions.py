@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from harness.declare import check, expect, select
-from suite.promises.shorthand import APPEND, LOOSE, MERGE, STRICT, amounts
+from suite.shorthand import APPEND, LOOSE, MERGE, STRICT, amounts
 
 TABLE_AND_MERGE = pytest.mark.parametrize("config", [{}, MERGE], ids=["table", "merge"])
 SMALL = expect("small", "abs(amt) < 100", "quarantine")

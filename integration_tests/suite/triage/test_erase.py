@@ -6,7 +6,7 @@ import pytest
 
 from harness.declare import expect, select
 from harness.tables import create
-from suite.promises.shorthand import MERGE, STRICT
+from suite.shorthand import MERGE, STRICT
 
 COLUMNS = "id int, amt int, email text"
 LEAVING, STAYING = "leaving@example.com", "staying@example.com"

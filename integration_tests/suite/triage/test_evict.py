@@ -1,7 +1,7 @@
 """Bad rows that are stored already move to the quarantine."""
 
 from harness.declare import check, expect, select
-from suite.promises.shorthand import APPEND, MERGE, STRICT, amounts
+from suite.shorthand import APPEND, MERGE, STRICT, amounts
 
 
 async def test_rows_from_before_the_rule_move_and_can_then_be_corrected(case):

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from harness.declare import check, select
-from suite.promises.shorthand import DELETE_INSERT, MERGE, STRICT, amounts
+from suite.shorthand import DELETE_INSERT, MERGE, STRICT, amounts
 
 RIGHT = {"where": "id = 2", "reason": "Because"}
 OF_SLUICE = [

@@ -4,7 +4,7 @@ from collections import Counter
 
 from harness.declare import check
 from harness.operations import operate
-from suite.promises.shorthand import BLOCKING, STRICT, amounts
+from suite.shorthand import BLOCKING, STRICT, amounts
 
 
 def test_prune_keeps_verdicts_and_baselines_and_names_copies_without_a_model(project):

@@ -6,7 +6,7 @@ import pytest
 
 from harness.declare import expect, select
 from harness.manual import blocks_in
-from suite.promises.shorthand import MERGE
+from suite.shorthand import MERGE
 
 GOOD = [(n, 10) for n in range(1, 10)]
 TESTS = [(n, 0) for n in range(100, 196)]

@@ -9,7 +9,7 @@ import pytest
 
 from harness.declare import check, expect
 from harness.tables import LOG, create
-from suite.promises.shorthand import NOT_ON_DELTA
+from suite.shorthand import NOT_ON_DELTA
 from suite.watch.past import ago, numbers, write
 
 EVERYWHERE = ["halved", "increments", "batches", "stalled"]

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from lanes.histories import SHAPES, simulate
+from lanes.loads import SHAPES, simulate
 
 pytestmark = pytest.mark.engines("duckdb")
 

@@ -1,4 +1,4 @@
-"""The rows, rules and settings that most tests of this folder start from."""
+"""The rows, rules and settings that many tests start from."""
 
 import pytest
 
