@@ -1,1 +1,1 @@
-"""The `sluice` command: a report and alerts from the event log of the sluice dbt package."""
+"""The `sluice` command: reports, alerts, quarantine work and rule authoring for the sluice dbt package."""
