@@ -57,7 +57,7 @@ async def test_a_model_gives_its_rules_however_they_are_typed(case):
 
 async def test_a_source_gives_its_rules(case):
     rules = table_of(case, ("positive", "n > 0", "a", None), ("small", "n < 9", "b", "drop"))
-    case.define("select 1 as n", materialized="view")
+    case.define("select 1 as n")
     await case.build()
     source = {"name": case.name, "schema": case.project.schema, "tables": [{"name": "kept", "identifier": rules.name}]}
     case.project.write(f"models/{case.name}_source.yml", {"sources": [source]})
