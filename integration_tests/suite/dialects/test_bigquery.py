@@ -50,15 +50,6 @@ async def test_the_query_can_read_the_greatest_partition(case):
     assert (case.rows("amt"), case.held("amt")) == ([1, 2], [-2])
 
 
-@pytest.mark.parametrize("config", [{}, MERGE], ids=["table", "merge"])
-async def test_the_query_reads_a_variable_that_the_sql_header_declares(case, config):
-    for key in (1, 3):
-        rows = f"select id, amt * factor as amt from ({amounts((key, 1), (key + 1, -1))}) as given"
-        case.define(rows, STRICT, sql_header=f"declare factor int64 default {key * 10};", **config)
-        await case.build()
-    assert (case.rows("amt"), case.held("amt")) == (([10, 30], [-30, -10]) if config else ([30], [-30]))
-
-
 async def test_a_value_is_judged_as_a_column_with_digits_will_round_it(case):
     case.define(select("id int, amt numeric", (1, 1)), STRICT, **MERGE)
     await case.build()

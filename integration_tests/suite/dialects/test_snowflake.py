@@ -74,15 +74,6 @@ async def test_a_quoted_name_in_lower_case_is_a_column_of_its_own(case):
     assert (case.rows(), case.held("id")) == ([(1, 8, 7), (2, 2, 2)], [])
 
 
-@pytest.mark.parametrize("config", [{}, MERGE], ids=["table", "merge"])
-async def test_the_query_reads_a_variable_that_the_sql_header_sets(case, config):
-    for key in (1, 3):
-        rows = f"select id, amt * $factor as amt from ({amounts((key, 1), (key + 1, -1))}) as given"
-        case.define(rows, STRICT, sql_header=f"set factor = {key * 10};", **config)
-        await case.build()
-    assert (case.rows("amt"), case.held("amt")) == (([10, 30], [-30, -10]) if config else ([30], [-30]))
-
-
 def test_an_incremental_model_is_refused_where_dbt_does_not_dispatch_its_way_in(project):
     project.model("orders", amounts((1, -1)), STRICT, **MERGE)
     older = partial(without_macro, "dbt", "default__process_schema_changes")

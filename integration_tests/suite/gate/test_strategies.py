@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from harness.declare import expect, select
+from suite.shorthand import MERGE, STRICT, amounts
 
 COLUMNS = "id int, shop int, qty int"
 STOCKED = expect("stocked", "qty > 0", "quarantine")
@@ -128,3 +129,17 @@ async def test_the_sql_header_runs_before_the_query(case, config):
     await case.build()
     await case.build()
     assert (set(case.rows()), case.held("n")) == ({2}, [-2])
+
+
+@pytest.mark.engines("snowflake", "bigquery")
+@pytest.mark.parametrize("config", [{}, MERGE], ids=["table", "merge"])
+async def test_the_query_reads_a_variable_that_the_sql_header_sets(case, config):
+    header, factor = {
+        "snowflake": ("set factor = {};", "$factor"),
+        "bigquery": ("declare factor int64 default {};", "factor"),
+    }[case.engine]
+    for key in (1, 3):
+        rows = f"select id, amt * {factor} as amt from ({amounts((key, 1), (key + 1, -1))}) as given"
+        case.define(rows, STRICT, sql_header=header.format(key * 10), **config)
+        await case.build()
+    assert (case.rows("amt"), case.held("amt")) == (([10, 30], [-30, -10]) if config else ([30], [-30]))
