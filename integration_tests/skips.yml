@@ -20,8 +20,6 @@ bigquery:
   BigQuery has no such cast to compare with:
     - test_try_cast_is_the_engines_cast_or_null[bigquery-decimal
     - test_try_cast_is_the_engines_cast_or_null[bigquery-real
-  The rule for a contract's multipleOf casts to decimal(38,12), which BigQuery refuses:
-    - test_odcs.py::test_each_rule_runs_and_finds_its_bad_rows
   BigQuery casts to no digits, and dialects/test_bigquery.py has a column that rounds:
     - test_a_value_is_judged_as_the_table_will_store_it[bigquery-decimals
     - test_a_value_that_the_models_new_type_would_round_stays_held
