@@ -45,7 +45,7 @@ def test_an_operation_in_the_middle_of_a_build_loses_neither_the_decision_nor_a_
     project.write("models/m.sql", select("n int", 1, -1, -2, 3, -3))
     paused = project.folder / "paused"
     build = project.start(
-        "run", target="build", before=partial(pause, project.engine.name, "as new_rows|_sluice__first_at", paused)
+        "run", target="build", before=partial(pause, project.engine.name, "as _sluice_unheld|_sluice__first_at", paused)
     )
     while not paused.exists():
         assert build.process.is_alive(), build.output.read_text()

@@ -76,3 +76,11 @@ macros:
       - name: event_log
         type: optional[relation]
         description: A table that holds the pipeline's event log, to read in place of `event_log(table(...))`.
+
+  - name: test_materialization
+    description: >
+      For a project's own test materialization, which returns it. A test whose result the gate knows sends no SQL.
+    arguments:
+      - name: otherwise
+        type: optional[any]
+        description: The materialization that runs every other test. By default it is dbt's.

@@ -1,42 +1,60 @@
-{# A rule that came from a default, or that is in shadow, must not fail a model that builds without sluice. Some things
-   that would are seen only once the rows are staged. Its test is then left out of this write, with all its rules, and
-   runs as an ordinary test. The run says so. #}
+{# A `lenient` rule, which came from a default or is in shadow, must not fail a model that builds without sluice. Some
+   things that would are seen only once the rows are staged. Its test is then left out of this write, with all its rules,
+   and runs as an ordinary test. The run says so. #}
 
 {% macro _applicable_rules(write, rules, stage) %}
-  {% set lenient = rules | selectattr('shadow') | list + rules | rejectattr('shadow') | selectattr('test.defaulted') | list %}
-  {% if stage.obstacles and (lenient | length < rules | length or stage.published != stage.columns) %}
-    {% do sluice._refuse(stage.obstacles) %}
-  {% elif stage.obstacles %}
-    {% do log('sluice: ' ~ stage.obstacles | join(' ') ~ ' Until then its rules are not applied, and only its tests run.', info=true) %}
-    {{ return([]) }}
+  {% set names = stage.columns | map(attribute='name') | map('lower') | list %}
+  {% set has_own_prefix = '\n_sluice_' in '\n' ~ names | join('\n') %}
+  {% set needs_a_name = not stage.quarantine.relation and rules | selectattr('keeps') | list %}
+  {% set obstacles = sluice._obstacles_to_rules(write, rules, stage) if has_own_prefix or needs_a_name or write.node.alias | lower in names
+    else [] %}
+  {% if obstacles %}
+    {{ return(sluice._without_any_rule(rules, stage, obstacles)) }}
   {% endif %}
-  {% set left_out = [] %}
-  {% for rule, reason in (sluice._inapplicable(write, lenient, stage) if lenient else []) %}
-    {% do sluice._leave_out(write.node, rule.name, reason) %}
-    {% do left_out.append(rule.test.id) %}
-  {% endfor %}
-  {{ return(rules | rejectattr('test.id', 'in', left_out) | list) }}
+  {% set lenient = rules | selectattr('lenient') | list %}
+  {% set lacking = lenient | selectattr('column') | rejectattr('column', 'in', names) | list %}
+  {{ return(sluice._without_inapplicable(write, rules, lacking) if lacking or (lenient and write.trial) else rules) }}
 {% endmacro %}
 
 
-{# Those of `rules` that cannot be applied, each with the reason. A hook may add a column after the write. #}
-{% macro _inapplicable(write, rules, stage) %}
-  {% set found, risky = [], [] %}
-  {% for rule in rules %}
-    {% set column = rule.arguments.get('column_name') or '' %}
-    {% if sluice._is_name(column) and not sluice._column_named(stage.columns, column) %}
-      {% do found.append((rule, "the model's query has no column " ~ column)) %}
-    {% elif rule.kind in ['table', 'orphans'] and sluice._trial_run() %}
-      {% do found.append((rule, 'it needs all rows, and this run reads a part of its input only')) %}
-    {% elif rule.kind != 'table' and not sluice._can_survey([rule], stage.columns) %}
-      {% do risky.append(rule) %}
+{# The problems that keep these rows from having rules. #}
+{% macro _obstacles_to_rules(write, rules, stage) %}
+  {% set texts = [] %}
+  {% for column in stage.columns if (column.name | lower).startswith('_sluice_') %}
+    {% do texts.append('its column ' ~ column.name ~ ' starts with _sluice_, as the columns that sluice adds do. '
+      ~ 'Rename it, or leave it out.') %}
+  {% endfor %}
+  {% set hidden = sluice._hidden_column(stage.columns, write.node.alias) %}
+  {% if hidden %}
+    {% do texts.append('its column ' ~ hidden.name ~ ' has the name of its table, which this engine would read in its place. '
+      ~ 'Rename it, or leave it out.') %}
+  {% endif %}
+  {% set relation = sluice._companion(write.relation, 'quarantine') %}
+  {% set taken = rules | selectattr('keeps') | list and (stage.quarantine.foreign or sluice._node_stored_as(relation)) %}
+  {{ return(sluice._problems_about(write.node, texts) + ([sluice._name_is_taken(write.node, relation)] if taken else [])) }}
+{% endmacro %}
+
+
+{% macro _without_any_rule(rules, stage, obstacles) %}
+  {% if rules | rejectattr('lenient') | list or stage.published != stage.columns %}
+    {% do sluice._refuse(obstacles) %}
+  {% endif %}
+  {% do log('sluice: ' ~ obstacles | join(' ') ~ ' Until then its rules are not applied, and only its tests run.', info=true) %}
+  {{ return([]) }}
+{% endmacro %}
+
+
+{# The query has no column for the rules `lacking`, which a hook may add after the write. #}
+{% macro _without_inapplicable(write, rules, lacking) %}
+  {% set left_out, lacks = [], lacking | map(attribute='name') | list %}
+  {% for rule in rules if rule.lenient %}
+    {% if rule.name in lacks and sluice._is_name(rule.arguments.column_name) %}
+      {% do sluice._leave_out(write.node, rule.name, "the model's query has no column " ~ rule.arguments.column_name) %}
+      {% do left_out.append(rule.test.id) %}
+    {% elif rule.kind in ['table', 'orphans'] and write.trial %}
+      {% do sluice._leave_out(write.node, rule.name, 'it needs all rows, and this run reads a part of its input only') %}
+      {% do left_out.append(rule.test.id) %}
     {% endif %}
   {% endfor %}
-  {% if risky %}
-    {% set source = sluice._source(stage.rows, sluice._name_for_rows(write.node, sluice._sql_of(risky))) %}
-    {% for rule, fails in zip(risky, sluice._failing_probes(sluice._probes(write, risky, source))) if fails %}
-      {% do found.append((rule, 'the engine cannot evaluate it on these rows')) %}
-    {% endfor %}
-  {% endif %}
-  {{ return(found) }}
+  {{ return(rules | rejectattr('test.id', 'in', left_out) | list) }}
 {% endmacro %}

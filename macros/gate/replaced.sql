@@ -5,9 +5,9 @@
   {% set replaces = written and strategy.replaced_by %}
   {% set sql -%}
 (
-  select stored.* from {{ table }} as stored
+  select _sluice_stored.* from {{ table }} as _sluice_stored
   {%- if replaces %}
-  {{ sluice._join_count(written ~ ' as written', 'true', sluice._replacing_keys(strategy), '_sluice__by') }}
+  {{ sluice._join_count(written ~ ' as _sluice_written', 'true', sluice._replacing_keys(strategy), '_sluice__by') }}
   {%- endif %}
   where not coalesce({{ strategy.range or 'false' }}
     , false)
@@ -46,18 +46,6 @@
 {% macro _counts_on_updates(write, rules) %}
   {% for rule in rules if rule.kind == 'duplicates' and write.strategy.replaced_by and sluice._looks_at_the_table(write, rule) %}
     {% if not sluice._all_among(write.strategy.replaced_by, rule['keys']) %}
-      {{ return(true) }}
-    {% endif %}
-  {% endfor %}
-  {{ return(false) }}
-{% endmacro %}
-
-
-{# Whether judging reads the offered rows more than once. #}
-{% macro _rereads(write, rules) %}
-  {% for rule in rules %}
-    {% set against_the_table = rule.kind == 'duplicates' and write.strategy.replaced_by and sluice._looks_at_the_table(write, rule) %}
-    {% if against_the_table or (rule.kind == 'orphans' and not rule.parent) %}
       {{ return(true) }}
     {% endif %}
   {% endfor %}

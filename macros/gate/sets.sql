@@ -14,7 +14,7 @@
 {% macro _orphans(rule, source, alias) %}
   {% set parents = [rule.parent] if rule.parent else [source.rows, source.existing] | select | list %}
   {% set join -%}
-    {{ sluice._rule_mark(rule) }}left join (
+    left join (
       select distinct {{ alias }}_key from (
         {%- for parent in parents %}
         {{ 'union all ' if not loop.first }}select {{ rule.field }} as {{ alias }}_key
@@ -62,7 +62,7 @@
     {% do keys.append((term, rule.test.type != 'dbt.unique')) %}
   {% endfor %}
   {% set left = sluice._rows_left(strategy, source.existing, none if source.cautious else source.rows) ~ ' as ' ~ source.name %}
-  {% set taken = sluice._rule_mark(rule) ~ sluice._join_count(left, counted, keys, alias) %}
+  {% set taken = sluice._join_count(left, counted, keys, alias) %}
   {% if not source.cautious or not strategy.replaced_by %}
     {{ return({'violation': alias ~ '_rows > 0', 'joins': [taken]}) }}
   {% endif %}
@@ -84,4 +84,37 @@ left join (
     {%- for term, nulls_match in keys %}
       {{ 'on' if loop.first else 'and' }} {{ sluice._equal(term, alias ~ '_key_' ~ loop.index, nulls_match) }}
     {%- endfor %}
+{%- endmacro %}
+
+
+{# A query that gives, under this `name`, how many rows of a source break a rule. A group is quicker than a window. #}
+{% macro _broken_rows_sql(write, rule, source, name) %}
+  {% if rule.kind == 'duplicates' and not rule.keep_first_by and not (source.existing and sluice._looks_at_the_table(write, rule)) %}
+    {{ return(sluice._duplicate_rows_sql(rule, source.rows ~ ' as ' ~ source.name, name)) }}
+  {% endif %}
+  {{ return(sluice._flagged_rows_sql(write, rule, source, name)) }}
+{% endmacro %}
+
+
+{% macro _flagged_rows_sql(write, rule, source, name) -%}
+{%- set alone = {'violation': rule.violation, 'joins': []} if rule.kind == 'row' else sluice._set_violation(write, rule, source, 0) -%}
+  select count(*) as {{ name }}
+  from (
+    select {{ alone.violation }} as _sluice__broken
+    from {{ source.rows }} as {{ source.name }}
+    {{ alone.joins | join('\n    ') }}
+  ) as _sluice_flagged
+  where _sluice__broken
+{%- endmacro %}
+
+
+{% macro _duplicate_rows_sql(rule, rows, name) -%}
+  select coalesce(sum(_sluice__copies{{ ' - 1' if rule.keep_first_by }}), 0) as {{ name }}
+  from (
+    select count(*) as _sluice__copies
+    from {{ rows }}
+    where {{ sluice._counts_as_duplicate(rule) }}
+    group by {{ rule['keys'] | join(', ') }}
+    having count(*) > 1
+  ) as _sluice_repeated
 {%- endmacro %}

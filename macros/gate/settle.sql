@@ -1,30 +1,25 @@
-{# Step 6. dbt's write is done, though not committed where there are transactions. Held rows that it made obsolete
-   leave the quarantine, the write is logged, and the stages go. The ticket's `to_settle` has:
-     holding    see `_hold_rows`
-     in_place   whether the rows were in dbt's relation before dbt's own statement
-     survey     see `_wanted_survey`
-   Returns the survey's counts, or none. #}
-{% macro _settle(ticket) %}
-  {% set write, holding, survey = ticket.write, ticket.to_settle.holding, ticket.to_settle.survey %}
-  {% set statements = sluice._settling_sql(write, holding)
+{# Step 5. dbt's write is done, though not committed where there are transactions. The write is logged and the stages go.
+   Before that, held rows that it made obsolete leave the quarantine. The ticket's `to_settle` has the `stage`, and the
+   `holding` of `_hold`. Returns the counts of `survey`, if there is one: see `_wanted_survey`. #}
+{% macro _settle(ticket, survey) %}
+  {% set write, counts, stage, holding = ticket.write, ticket.counts, ticket.to_settle.stage, ticket.to_settle.holding %}
+  {% set statements = (sluice._settling_sql(write, stage, holding) if holding.changed else [])
     + sluice._clear_blocked_rows_sql(write)
-    + sluice._log_write_sql(write, 'written', ticket.counts, ticket.verdicts)
+    + sluice._log_write_sql(write, 'written', counts, ticket.verdicts)
     + sluice._drop_stages_sql(write, written=true) %}
-  {% if survey %}
-    {% set stored = sluice._counts(survey, sluice._fetch_after(statements, survey.sql)[0]) %}
-  {% else %}
-    {% do sluice._run_all(statements) %}
-  {% endif %}
-  {% for verdict in ticket.verdicts if verdict.get('recorded_in') %}
-    {% do sluice._note_made(verdict.recorded_in) %}
+  {% set surveyed = sluice._counts(survey, sluice._fetch_after(statements, survey.sql)[0]) if survey else none %}
+  {% do sluice._run_all(statements) if not survey %}
+  {% for made in ticket.verdicts | map(attribute='recorded_in') | select | list + ([holding.relation] if holding.changed else []) %}
+    {% do sluice._note_made(made) %}
   {% endfor %}
-  {% if holding.relation %}
-    {% do sluice._note_made(holding.relation) %}
-    {% do sluice._grant_copy(write, holding.relation) %}
+  {% do sluice._grant_copy(write, holding.relation) if holding.relation %}
+  {% do sluice._issue_ticket(write, 'written', counts, ticket.verdicts) %}
+  {% if stage.is_dbts and write.mode != 'incremental' %}
+    {% set written = counts.input - counts.dropped %}
+    {% do store_raw_result('main', message='SELECT ' ~ written, code='SELECT', rows_affected=written) %}
   {% endif %}
-  {% do sluice._issue_ticket(write, 'written', ticket.counts, ticket.verdicts) %}
-  {% do sluice._tell_of_write(write, ticket.counts, ticket.verdicts, ticket.to_settle.in_place) %}
-  {{ return(stored if survey else none) }}
+  {% do sluice._tell_of_write(write, counts, ticket.verdicts) if holding.judgement.rows or ticket.verdicts | selectattr('failed') | list %}
+  {{ return(surveyed) }}
 {% endmacro %}
 
 
@@ -41,9 +36,9 @@
     {% if write.batch_id not in logged %}
       {% do sluice._run_all(sluice._log_write_sql(write, 'failed', ticket.counts, ticket.verdicts)) %}
     {% endif %}
-    {% set judged = sluice._stages_of(write, lasting=true).get('stage') %}
-    {% if judged and ticket.phase == 'writing' and write.batch_id not in logged %}
-      {% do sluice._finish_dead_write(write, judged) %}
+    {% set stages = sluice._stages_of(write, lasting=true) %}
+    {% if 'stage' in stages and ticket.phase == 'writing' and write.batch_id not in logged %}
+      {% do sluice._finish_dead_write(write, stages) %}
     {% endif %}
     {% do sluice._run_all(sluice._drop_stages_sql(write, lasting=true)) %}
   {% endfor %}

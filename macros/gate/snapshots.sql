@@ -10,25 +10,33 @@
   {% set key, version = strategy.unique_key, sluice._snapshot_columns(write.node).dbt_scd_id %}
   {% set withheld -%}
     (select distinct {{ dbt.unique_key_fields(key) }}, 1 as _sluice__found
-      from {{ judgement.rows }} as judged where _sluice__fate is not null)
+      from {{ judgement.rows }} as _sluice_judged where _sluice__fate is not null)
   {%- endset %}
   {% set records_deletions = strategy.get('hard_deletes') == 'new_record' %}
   {% set sql -%}
-select changes.*
+select _sluice_changed.*
 from (
 {{ changes }}
-) as changes
+) as _sluice_changed
 left join (
-  select distinct stored.{{ version }} as _sluice__version
-  from (select {{ version }}, {{ dbt.unique_key_fields(key) }} from {{ write.relation }}) as stored
-  join {{ withheld }} as withheld on {{ dbt.unique_key_join_on(key, 'stored', 'withheld') }}
-) as spared on changes.dbt_change_type = 'delete' and changes.{{ version }} = _sluice__version
+  select distinct _sluice_stored.{{ version }} as _sluice__version
+  from (select {{ version }}, {{ dbt.unique_key_fields(key) }} from {{ write.relation }}) as _sluice_stored
+  join {{ withheld }} as _sluice_withheld on {{ dbt.unique_key_join_on(key, '_sluice_stored', '_sluice_withheld') }}
+) as _sluice_spared on _sluice_changed.dbt_change_type = 'delete' and _sluice_changed.{{ version }} = _sluice__version
   {%- if records_deletions %}
-left join {{ withheld }} as withheld
-  on changes.dbt_change_type = 'insert' and {{ sluice._is_deletion_record(write.node, 'changes.') }}
-  and {{ dbt.unique_key_join_on(key, 'changes', 'withheld') }}
+left join {{ withheld }} as _sluice_withheld
+  on _sluice_changed.dbt_change_type = 'insert' and {{ sluice._is_deletion_record(write.node, '_sluice_changed.') }}
+  and {{ dbt.unique_key_join_on(key, '_sluice_changed', '_sluice_withheld') }}
   {%- endif %}
 where _sluice__version is null{{ ' and _sluice__found is null' if records_deletions }}
   {%- endset %}
   {{ return(sql) }}
+{% endmacro %}
+
+
+{# For a snapshot dbt asks for a query, in front of which nothing can stand. #}
+{% macro _snapshot_query(write, judgement, holding, call) %}
+  {% do sluice._run_all(holding.before) %}
+  {% set query = sluice._hand_on(call, judgement.written) %}
+  {{ return(sluice._without_false_deletes(write, call.before[0], judgement, query) if write.mode == 'incremental' else query) }}
 {% endmacro %}

@@ -1,10 +1,7 @@
 {# What a write that goes ahead prints. #}
 
-{% macro _tell_of_write(write, counts, verdicts, in_place) %}
+{% macro _tell_of_write(write, counts, verdicts) %}
   {% set written = counts.input - counts.dropped %}
-  {% if in_place and write.mode != 'incremental' %}
-    {% do store_raw_result('main', message='SELECT ' ~ written, code='SELECT', rows_affected=written) %}
-  {% endif %}
   {% set broken = verdicts | selectattr('failed') | rejectattr('rule.shadow') | list %}
   {% set settled = [] %}
   {% for what in ['released', 'corrected', 'accepted', 'discarded'] if counts[what] %}
@@ -43,4 +40,15 @@
   {% do log('[WARNING]: sluice: ' ~ sluice._problem(write.node.name, none,
     'EVERY ROW IS WITHHELD (' ~ counts.input ~ ' offered), ' ~ outcome
     ~ '. Check ' ~ names[:5] | join(', ') ~ '. To block such a write, give the rule a threshold such as `error_if: ">50%"`.'), info=true) %}
+{% endmacro %}
+
+
+{% macro _warn_of_withheld_rows(write, counts, verdicts) %}
+  {% if counts.dropped > counts.discarded and counts.dropped == counts.input %}
+    {% do sluice._warn_that_none_passed(write, counts, verdicts) %}
+  {% endif %}
+  {% if write.mode == 'incremental' and write.strategy.replaces_range %}
+    {% do exceptions.warn('sluice: ' ~ sluice._problem(write.node.name, none, 'the strategy ' ~ write.strategy.name
+      ~ ' replaces a whole range or partition, so any earlier version of the ' ~ counts.dropped ~ ' withheld rows goes too.')) %}
+  {% endif %}
 {% endmacro %}

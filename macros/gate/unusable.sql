@@ -1,71 +1,51 @@
-{# A rule that the engine cannot evaluate is named in the error, as far as the engine allows. #}
+{# Finding the rule that made the count fail. Where an engine cannot catch the error, the end of the run finds it by the
+   line that the error points to: see `_rule_to_blame`. #}
 
-{# The rules, each with a `guarded` form of its violation, which names the rule if it throws, or with none. #}
-{% macro _guarded(rules, node) %}
-  {% if not sluice._or_if_it_throws('false', 'true') %}
-    {{ return(rules) }}
-  {% endif %}
-  {% set guarded = [] %}
-  {% for rule in rules %}
-    {% set message = sluice._unusable_rule(node, rule) ~ ' It threw on a row.' %}
-    {% set can_name_itself = rule.kind == 'row' and not rule.beyond %}
-    {% do guarded.append(dict(rule, guarded=sluice._naming_itself(rule.violation, message)) if can_name_itself else rule) %}
+{# What `_count_broken` returns. If no rule is to blame, the query is sent as it is, and the engine gives its own error. #}
+{% macro _after_a_failed_count(write, rules, stage, source, related) %}
+  {% set readings = [] %}
+  {% for column in stage.columns %}
+    {% do readings.append({'kind': 'row', 'label': '', 'violation': column.quoted ~ ' is null'}) %}
   {% endfor %}
-  {{ return(guarded) }}
-{% endmacro %}
-
-
-{# `_judged_sql`, in which a rule that throws names itself. A rule that the engine cannot plan is refused. #}
-{% macro _checked_judged_sql(write, rules, source) %}
-  {% set sql = sluice._judged_sql(write, sluice._guarded(rules, write.node), source) %}
-  {% if not sluice._planning_errors([sql])[0] %}
-    {{ return(sql) }}
+  {% set readable = not sluice._try_count(write, readings, source, none, none).error %}
+  {% set unusable = sluice._unusable_among(write, rules, source) if readable else [] %}
+  {% if unusable %}
+    {{ return({'unusable': unusable}) }}
   {% endif %}
-  {% do sluice._refuse(sluice._planning_problems(write, rules, source)) %}
-  {{ return(sluice._judged_sql(write, rules, source)) }}
+  {% set setup = sluice._try_cast_setup() if source.converts else [] %}
+  {{ return({'row': sluice._fetch_after(setup, sluice._count_sql(write, rules, source, related, none))[0]}) }}
 {% endmacro %}
 
 
-{% macro _planning_problems(write, rules, source) %}
-  {% set probes = sluice._probes(write, rules, source) %}
-  {% set queries = ['select * from ' ~ source.rows] + probes | map(attribute='sql') | list %}
-  {% set errors = sluice._planning_errors(queries) %}
+{# Each `rule` that cannot be counted, with its `error`. The guard may itself be what the engine refuses. #}
+{% macro _unusable_among(write, rules, source) %}
+  {% set guard = sluice._guard() %}
+  {% set tried = sluice._try_count(write, rules, source, none, guard) %}
+  {% if not tried.error or not rules %}
+    {{ return([]) }}
+  {% elif rules | length > 1 %}
+    {% set half = rules | length // 2 %}
+    {{ return(sluice._unusable_among(write, rules[:half], source) + sluice._unusable_among(write, rules[half:], source)) }}
+  {% endif %}
+  {% set error = sluice._try_count(write, rules, source, none, none).error if guard and not tried.threw else tried.error %}
+  {{ return([{'rule': rules[0], 'error': error}] if error else []) }}
+{% endmacro %}
+
+
+{# The `rules` without the tests of those that are `unusable`, if all of them may be left out. #}
+{% macro _without_unusable(write, rules, unusable) %}
+  {% do sluice._stop_for_unusable(write, unusable | rejectattr('rule.lenient') | list) %}
+  {% for found in unusable %}
+    {% do sluice._leave_out(write.node, found.rule.name, 'the engine cannot evaluate it on these rows') %}
+  {% endfor %}
+  {{ return(rules | rejectattr('test.id', 'in', unusable | map(attribute='rule.test.id') | list) | list) }}
+{% endmacro %}
+
+
+{% macro _stop_for_unusable(write, unusable) %}
   {% set problems = [] %}
-  {% for probe in probes %}
-    {% if errors[loop.index] and not errors[0] %}
-      {% do problems.append(probe.message ~ ' ' ~ errors[loop.index]) %}
-    {% endif %}
+  {% for found in unusable %}
+    {% do problems.append(sluice._unusable_rule(write.node, found.rule) ~ ' ' ~ found.error) %}
   {% endfor %}
-  {{ return(problems) }}
-{% endmacro %}
-
-
-{# Runs the statements `judging` and those that come `later`, and returns the one row of `query`. With no statements,
-   the query does the judging. #}
-{% macro _fetch_naming_rules(write, rules, source, query, judging=[], later=[]) %}
-  {% set probes = sluice._probes(write, rules, dict(source, rows='_sluice__source')) if sluice._runs_probes() else [] %}
-  {% do sluice._note_judging(write, rules, (judging or [query])[-1]) %}
-  {% set rows = sluice._fetch_judging(judging, later, query, source.rows, probes) %}
-  {% do sluice._note_judging(write, [], none) %}
-  {{ return(rows[0]) }}
-{% endmacro %}
-
-
-{# A probe for each rule: see `dialects/shared/errors.sql`. #}
-{% macro _probes(write, rules, source) %}
-  {% set probes = [] %}
-  {% for rule in rules if rule.kind != 'table' %}
-    {% set alone = {'violation': rule.violation, 'joins': []} if rule.kind == 'row' else sluice._set_violation(write, rule, source, 0) %}
-    {% set sql -%}
-      select count(case when broken then 1 end)
-      from (select {{ alone.violation }} as broken from {{ source.rows }} as {{ source.name }} {{ alone.joins | join(' ') }}) as probe
-    {%- endset %}
-    {% do probes.append({
-      'message': sluice._unusable_rule(write.node, rule),
-      'sql': sql,
-      'rows': source.rows ~ ' as ' ~ source.name,
-      'condition': rule.violation if rule.kind == 'row' and not rule.beyond else none,
-    }) %}
-  {% endfor %}
-  {{ return(probes) }}
+  {% do sluice._fail('sluice: ' ~ problems | join('\n')) if problems %}
 {% endmacro %}

@@ -1,5 +1,24 @@
-{# Step 5. Clears the way for dbt's write, and returns the statement for it. In front of that go the statements that
-   step 4, `_hold_rows`, has left to be sent. #}
+{# Step 4. The quarantine gets its rows, and dbt gets the statement that stores the others. #}
+
+{# Puts the withheld rows into the quarantine, or has dbt's own round trip do so. Returns what is left to do:
+     before, after   statements to send in front of dbt's write, and after it
+     release         whether held rows may have been written or replaced, and have to be looked for in the table
+     relation        the quarantine, or none if the model has none
+     changed         whether the write has anything to do with it
+     judgement       as given, to find the rows by #}
+{% macro _hold(write, rules, stage, judgement) %}
+  {% do sluice._follow_decisions(write, stage) if stage.decisions %}
+  {% set quarantine, counts = stage.quarantine, judgement.counts %}
+  {% set holding = {'before': [], 'after': [], 'relation': quarantine.relation, 'changed': false, 'judgement': judgement} %}
+  {% set concerned = counts.quarantined or counts.related or write.replay or judgement.traced or write.mode == 'view' %}
+  {% if (quarantine.fits and not concerned) or not sluice._has_a_quarantine(rules, stage) %}
+    {{ return(holding) }}
+  {% endif %}
+  {{ return(dict(holding, changed=true, **sluice._hold_rows(write, stage, judgement))) }}
+{% endmacro %}
+
+
+{# Clears the way for dbt's write, and returns the statement for it, with those of `holding` in front. #}
 {% macro _write(write, stage, judgement, holding, call) %}
   {% if write.strategy.keeps_history %}
     {{ return(sluice._snapshot_query(write, judgement, holding, call)) }}
@@ -7,17 +26,9 @@
     {% do sluice._drop_stale_constraints(write.node, judgement.written) %}
   {% endif %}
   {% do sluice._drop_spared_table(write.node) %}
-  {% set storing = sluice._in_place_summary(judgement.counts) if stage.in_place
+  {% set storing = sluice._in_place_summary(judgement.counts) if stage.is_dbts
     else sluice._without_sql_header(sluice._hand_on(call, judgement.written)) %}
   {{ return((holding.before + [storing]) | join('\n;\n')) }}
-{% endmacro %}
-
-
-{# For a snapshot dbt asks for a query, in front of which nothing can stand. #}
-{% macro _snapshot_query(write, judgement, holding, call) %}
-  {% do sluice._run_all(holding.before) %}
-  {% set query = sluice._hand_on(call, judgement.written) %}
-  {{ return(sluice._without_false_deletes(write, call.before[0], judgement, query) if write.mode == 'incremental' else query) }}
 {% endmacro %}
 
 

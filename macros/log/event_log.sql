@@ -61,23 +61,10 @@
 
 {# Creates the log, or adds the columns that it lacks. #}
 {% macro _prepare_log() %}
-  {% set log_table = sluice._event_log() %}
-  {% if sluice._node_stored_as(log_table) %}
-    {% do sluice._refuse(['The ' ~ sluice._node_stored_as(log_table) ~ " has the name of sluice's event log. Give it another "
-      ~ 'alias, or set the var sluice_schema to keep the log in another schema.']) %}
-  {% endif %}
-  {% set present = sluice._present_log_columns() %}
-  {% set missing = [] %}
-  {% for name, type in sluice._log_columns().items() if name not in (present or []) %}
-    {% do missing.append(sluice._quoted_id(name) ~ ' ' ~ type) %}
-  {% endfor %}
-  {% if not present %}
-    {% do sluice._create_if_missing(log_table, missing) %}
-    {% do sluice._note_made(log_table) %}
-  {% elif missing %}
-    {% do sluice._add_columns(log_table, missing) %}
-  {% endif %}
-  {% do sluice._remember('log_columns', sluice._log_columns() | list) %}
+  {% set names = sluice._log_columns() | list %}
+  {% set present = none if sluice._node_stored_as(sluice._event_log()) else sluice._present_log_columns() %}
+  {% do sluice._complete_log(present or []) if names | reject('in', present or []) | list %}
+  {% do sluice._remember('log_columns', names) %}
 {% endmacro %}
 
 
@@ -98,36 +85,22 @@
 {# SQL for the events of a node in the place where this run reads it. Targets can share a log. An event with no
    location may be any target's. #}
 {% macro _events_of(node) %}
-  {% set location = sluice._literal(sluice._location(sluice._readable_relation(node))) %}
-  {{ return('node_id = ' ~ sluice._literal(node.unique_id) ~ ' and coalesce(location, ' ~ location ~ ') = ' ~ location) }}
+  {{ return(sluice._events_of_any([node])) }}
 {% endmacro %}
 
 
-{# The statement that appends events, each a dict of some of the log's columns. #}
-{% macro _append_events_sql(events) %}
-  {% set columns = sluice._log_columns() %}
-  {% set rows, literals = [], {} %}
-  {% for event in events %}
-    {% set values = [] %}
-    {% for name, type in columns.items() %}
-      {% set value = event.get(name) %}
-      {% if value is none or value is undefined %}
-        {% do values.append('null') %}
-      {% elif type == 'bigint' %}
-        {% do values.append(value | round | int) %}
-      {% else %}
-        {# The events of one write have most of their texts in common. #}
-        {% set key = name ~ ':' ~ value %}
-        {% if key not in literals %}
-          {% do literals.update({key: sluice._timestamp(value) if type == 'timestamp' else sluice._literal(value)}) %}
-        {% endif %}
-        {% do values.append(literals[key]) %}
-      {% endif %}
-    {% endfor %}
-    {% do rows.append('(' ~ values | join(', ') ~ ')') %}
-  {% endfor %}
-  {% set names = sluice._quoted_ids(columns | list) | join(', ') %}
-  {{ return('insert into ' ~ sluice._event_log() ~ ' (' ~ names ~ ')\nvalues\n' ~ rows | join(',\n')) }}
+{# The statement that appends events of one moment, each a dict of some of the log's columns. #}
+{% macro _append_events_sql(stamp, events) %}
+  {% set names = (sluice._log_columns() | list) | reject('equalto', 'event_time') | list %}
+  {% set blank, time = dict(zip(names, [none] * names | length) | list), sluice._timestamp(stamp) %}
+  {% set sql -%}
+insert into {{ sluice._event_log() }} ({{ sluice._quoted_ids(['event_time'] + blank | list) | join(', ') }})
+values
+  {%- for event in events %}
+({{ time }}, {{ sluice._literals(dict(blank, **event).values() | list) }}){{ ',' if not loop.last }}
+  {%- endfor %}
+  {%- endset %}
+  {{ return(sql) }}
 {% endmacro %}
 
 
@@ -135,7 +108,40 @@
 {% macro _log_events(events) %}
   {% if events %}
     {% do sluice._prepare_log() %}
-    {% do sluice._run(sluice._append_events_sql(events)) %}
+    {% do sluice._run(sluice._append_events_sql(sluice._now(), events)) %}
     {% do sluice._commit() %}
   {% endif %}
+{% endmacro %}
+
+
+{% macro _complete_log(present) %}
+  {% set log_table, missing = sluice._event_log(), [] %}
+  {% if sluice._node_stored_as(log_table) %}
+    {% do sluice._refuse(['The ' ~ sluice._node_stored_as(log_table) ~ " has the name of sluice's event log. Give it another "
+      ~ 'alias, or set the var sluice_schema to keep the log in another schema.']) %}
+  {% endif %}
+  {% for name, type in sluice._log_columns().items() if name not in present %}
+    {% do missing.append(sluice._quoted_id(name) ~ ' ' ~ type) %}
+  {% endfor %}
+  {% if present %}
+    {% do sluice._add_columns(log_table, missing) %}
+  {% else %}
+    {% do sluice._create_if_missing(log_table, missing) %}
+    {% do sluice._note_made(log_table) %}
+  {% endif %}
+{% endmacro %}
+
+
+{# The same for several nodes, to put in brackets. #}
+{% macro _events_of_any(nodes) %}
+  {% set by_location, ways = {}, [] %}
+  {% for node in nodes %}
+    {% set location = sluice._location(sluice._readable_relation(node)) %}
+    {% do by_location.update({location: (by_location[location] or []) + [node.unique_id]}) %}
+  {% endfor %}
+  {% for location, ids in by_location.items() %}
+    {% set here = sluice._literal(location) %}
+    {% do ways.append('node_id in (' ~ sluice._literals(ids) ~ ') and coalesce(location, ' ~ here ~ ') = ' ~ here) %}
+  {% endfor %}
+  {{ return(ways | join(' or ')) }}
 {% endmacro %}

@@ -5,11 +5,11 @@
   {% set events = [] %}
   {% for column in columns if not sluice._trial_run() %}
     {% do events.append({
-      'event_type': 'column', 'event_time': write.stamp, 'invocation_id': write.invocation, 'dataset': write.node.name,
+      'event_type': 'column', 'invocation_id': write.invocation, 'dataset': write.node.name,
       'node_id': write.node.unique_id, 'location': sluice._location(write.node), 'name': column.id,
     }) %}
   {% endfor %}
-  {{ return(sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(events)) if events else []) }}
+  {{ return(sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(write.stamp, events)) if events else []) }}
 {% endmacro %}
 
 

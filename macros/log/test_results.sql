@@ -2,13 +2,12 @@
    messages of dbt and of the engine stay out, since they can quote a row. #}
 {% macro _test_events(results) %}
   {% set events = [] %}
-  {% set common = {'event_time': sluice._now(), 'invocation_id': invocation_id} %}
   {% for result in results %}
     {% set id, status = result.id, result.status %}
     {% if status in ['pass', 'warn', 'fail', 'error', 'runtime error'] %}
       {% set event = sluice._test_event(graph.nodes[id], result) if id.startswith('test.')
         else sluice._freshness_event(graph.sources[id], result) if id.startswith('source.') else none %}
-      {% do events.extend([dict(event, status=status, **common)] if event else []) %}
+      {% do events.extend([dict(event, status=status, invocation_id=invocation_id)] if event else []) %}
     {% endif %}
   {% endfor %}
   {{ return(events) }}
@@ -30,7 +29,7 @@
   {% set test = sluice._test_of(node.unique_id) %}
   {% set message = sluice._recall('told:' ~ node.unique_id) %}
   {% set tested = sluice._owner_of(node) %}
-  {% if test.enforced and not (message and sluice._measured_by(test).get('ages') and not sluice._tickets_of(tested)) %}
+  {% if test.enforced and not (message and test.measure.get('ages') and not sluice._tickets_of(tested)) %}
     {{ return(none) }}
   {% endif %}
   {% set owner_id = tested if tested != test.id else sluice._tested_parent(node, test) %}

@@ -1,37 +1,39 @@
 {# The statements that log a write, which are none in a run that is not logged: one `write` row, one `rule` row for
    each rule that has a verdict, and a `shadow` row if some of those are in shadow. #}
 {% macro _log_write_sql(write, outcome, counts, verdicts) %}
-  {% if sluice._trial_run() %}
+  {% if write.trial %}
     {{ return([]) }}
   {% endif %}
   {% set shadowed = verdicts | selectattr('rule.shadow') | list %}
   {% set lifted = sluice._override().every == 'warn' or verdicts | selectattr('rule.lifted') | list %}
   {% set common = {
-    'event_time': write.stamp, 'invocation_id': write.invocation, 'dataset': write.node.name, 'node_id': write.node.unique_id,
+    'invocation_id': write.invocation, 'dataset': write.node.name, 'node_id': write.node.unique_id,
     'batch_id': write.batch_id, 'outcome': outcome, 'write_mode': write.mode,
     'run_mode': sluice._run_mode(write, lifted, shadowed), 'location': sluice._location(write.node),
   } %}
   {% set events = [dict(
-    common, event_type='write', input_records=counts.get('input'),
-    output_records=counts.input - counts.dropped if outcome == 'written' else 0,
-    dropped_records=counts.get('dropped'), quarantined_records=counts.get('quarantined'), warned_records=counts.get('warned'),
-    released_records=counts.get('released'), corrected_records=counts.get('corrected'),
-    accepted_records=counts.get('accepted'), discarded_records=counts.get('discarded'), held_again_records=counts.get('held_again')
+    common, event_type='write', input_records=counts.input, output_records=counts.input - counts.dropped if outcome == 'written' else 0,
+    dropped_records=counts.dropped, quarantined_records=counts.quarantined, warned_records=counts.warned,
+    released_records=counts.released, corrected_records=counts.corrected, accepted_records=counts.accepted,
+    discarded_records=counts.discarded, held_again_records=counts.held_again
   )] %}
-  {% set records = [] %}
   {% for verdict in verdicts %}
     {% set rule = verdict.rule %}
-    {% do records.extend(verdict.get('records', []) if outcome != 'failed' else []) %}
     {% do events.append(dict(
       common, event_type='rule', name=rule.name, condition=rule.condition, predicate_hash=rule.hash,
-      action=rule.declared if rule.shadow else rule.action, run_mode=sluice._run_mode(write, rule.lifted, rule.shadow),
+      action=rule.declared if rule.shadow else rule.action,
+      run_mode=sluice._run_mode(write, rule.lifted, rule.shadow) if common.run_mode else none,
       passed_records=verdict.passed, failed_records=verdict.failed, accepted_records=verdict.waived, status=verdict.status,
       test_id=rule.test.id, test_failures=verdict.test_failures, blocks_at=rule.blocks_if.text if rule.blocks_if else none,
-      message=[verdict.get('message'), rule.test.message] | select | join(' ') or none
+      message=[verdict.message, rule.test.message] | select | join(' ') or none
     )) %}
   {% endfor %}
-  {% do events.extend([dict(common, **sluice._shadow_event(counts, verdicts))] if shadowed else []) %}
-  {{ return(records + sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(events))) }}
+  {% do events.append(dict(common, **sluice._shadow_event(counts, verdicts))) if shadowed %}
+  {% set records = [] %}
+  {% for verdict in verdicts | selectattr('records') if outcome != 'failed' %}
+    {% do records.extend(verdict.records) %}
+  {% endfor %}
+  {{ return(records + sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(write.stamp, events))) }}
 {% endmacro %}
 
 
@@ -68,22 +70,4 @@
     where invocation_id = {{ sluice._literal(invocation_id) }} and node_id = {{ sluice._literal(node.unique_id) }} and event_type = 'write'
   {% endset %}
   {{ return(sluice._fetch(sql) | map(attribute='batch_id') | list) }}
-{% endmacro %}
-
-
-{# The `rule` rows of a model's latest successful write, with all its batches. Read once in an invocation. #}
-{% macro _latest_rule_events(node) %}
-  {% set known = sluice._recall('latest:' ~ node.unique_id) %}
-  {% if known is not none %}
-    {{ return(known) }}
-  {% endif %}
-  {% set events = sluice._logged_events() %}
-  {% set written = sluice._events_of(node) ~ " and outcome = 'written'" %}
-  {% set sql %}
-    select * from {{ events }} as events
-    where {{ written }} and event_type = 'rule' and invocation_id in (
-      select invocation_id from {{ events }} as events where {{ written }} and event_type = 'write' order by event_time desc limit 1
-    )
-  {% endset %}
-  {{ return(sluice._remember('latest:' ~ node.unique_id, sluice._fetch(sql) if events else [])) }}
 {% endmacro %}

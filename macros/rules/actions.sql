@@ -15,12 +15,6 @@
 {% endmacro %}
 
 
-{# The action that a test's `meta` gives it by default, or none. Any `on_violation` wins, `none` included. #}
-{% macro _default_in(meta) %}
-  {{ return(sluice._action(meta['default_on_violation']) if 'default_on_violation' in meta and 'on_violation' not in meta else none) }}
-{% endmacro %}
-
-
 {% macro _unknown_action(given, key='on_violation') %}
   {% set meant = sluice._slip_for(sluice._word(given), sluice._actions()) %}
   {{ return(key ~ ' is ' ~ tojson(given) ~ '. Write ' ~ (meant ~ ', or another of ' if meant else 'one of ')

@@ -26,6 +26,10 @@
     {{ return(value) }}
   {% endif %}
 
+  {# Rendering compiles a template, which a bare `ref` can be spared. #}
+  {% for name in modules.re.findall('^\\s*ref\\(\\s*["\'](\\w+)["\']\\s*\\)\\s*$', value) %}
+    {{ return(sluice._rule_ref(name)) }}
+  {% endfor %}
   {% set text = '{{ ' ~ value ~ ' }}' if modules.re.match('^\\s*(env_var|ref|var|source|doc)\\s*\\(.+\\)\\s*$', value) else value %}
   {% if not modules.re.search('\\{[{%#]', text) %}
     {{ return(text) }}

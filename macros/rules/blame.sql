@@ -1,16 +1,9 @@
-{# Naming the rule behind an engine's error. A dialect does it in SQL where it can. For the rest, the end of the run
-   finds the rule by the line that the error points to. #}
+{# Naming the rule behind an error that the engine could not catch. In the statement that first evaluates them, each rule
+   follows a line `-- rule: <label>`, and `-- rule:` ends the last. The end of the run reads the line that the error points to. #}
 
 {% macro _unusable_rule(node, rule) %}
   {% set text = 'it cannot be evaluated, so nothing was written. Correct it: ' ~ rule.condition ~ ' .' %}
   {{ return(sluice._problem(node.name, rule.name, text)) }}
-{% endmacro %}
-
-
-{# A comment that starts a rule's part of a statement, or with no rule, ends it. It has a line to itself, which makes
-   up for the line of dbt's query comment. #}
-{% macro _rule_mark(rule) %}
-  {{ return('-- rule: ' ~ ((rule.name if rule else '') | replace('$', '_')).split() | join(' ') ~ '\n        ') }}
 {% endmacro %}
 
 
@@ -20,7 +13,8 @@
 {% endmacro %}
 
 
-{# The rule that a failed write was evaluating where `message` says that it failed, or none. #}
+{# The rule that a failed write was evaluating where `message` says that it failed, or none. A mark has a line to itself,
+   which makes up for the line of dbt's query comment. #}
 {% macro _rule_to_blame(write, message) %}
   {% set judging = sluice._recall('judging:' ~ write.node.unique_id ~ ':' ~ write.batch_id) %}
   {% if not judging or not judging.rules %}
@@ -29,12 +23,9 @@
     {{ return(judging.rules[0]) }}
   {% endif %}
   {% set lines = modules.re.findall('(?i)(?:\\bline |\\bat \\[)(\\d+)', message) %}
-  {% if lines and ', rule ' not in message %}
-    {% set before = judging.sql.split('\n')[:lines[0] | int - 1] | join('\n') %}
-    {% set marks = modules.re.findall('-- rule: .*', before) %}
-    {% for rule in judging.rules if marks and sluice._rule_mark(rule) | trim == marks[-1] | trim %}
-      {{ return(rule) }}
-    {% endfor %}
-  {% endif %}
+  {% set before = judging.sql.split('\n')[:lines[0] | int - 1] | join('\n') if lines else '' %}
+  {% for label in modules.re.findall('-- rule: ?(.*)', before)[-1:] if label %}
+    {{ return((judging.rules | selectattr('label', 'equalto', label) | list + [none])[0]) }}
+  {% endfor %}
   {{ return(none) }}
 {% endmacro %}

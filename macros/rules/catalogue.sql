@@ -7,32 +7,26 @@
      measure     judges the rows together: it takes the rule, the write and the rows, and gives a finding, which has
                  `failures`, a `message`, `unjudged` if it could not tell, and perhaps `records`: statements that go with
                  the write's log rows, and fill the table `recorded_in`
-   `check` names a macro that lists what is wrong with the arguments. With any argument in `whole_table_with`, or
-   when the macro `whole_table_if` says so, the test judges the rows together, like every test that is not here.
+   `check` names a macro that lists what is wrong with the arguments. When the macro `whole_table_if` says so,
+   the test judges the rows together, like every test that is not here.
 
    A measure is an error from `errors_from` failures on. It `ages` if its verdict changes with the clock, and
    `needs_log` if it reads the model's past writes and not its rows.
 
-   A feature adds the test `sluice.<name>` by having a macro `_rule_kind__<name>` that returns its entry. #}
-{% macro _catalogue_entry(test) %}
-  {% set package, name = test.type.split('.') %}
+   A feature adds the test `sluice.<name>` by having a macro `_rule_kind__<name>` that returns its entry, which is
+   then marked as `added`. #}
+{% macro _catalogue_entry(type) %}
+  {% set package, name = type.split('.') %}
   {% if package == 'sluice' and sluice['_rule_kind__' ~ name] is defined %}
-    {{ return(sluice['_rule_kind__' ~ name]()) }}
+    {{ return(dict(sluice['_rule_kind__' ~ name](), added=true)) }}
   {% endif %}
   {# dbt compiles a macro when it is first called, so a run that has only the common tests is spared the others. #}
-  {{ return(sluice._common_tests().get(test.type) or sluice._known_tests().get(test.type)) }}
+  {{ return(sluice._common_tests().get(type) or sluice._known_tests().get(type)) }}
 {% endmacro %}
 
 
 {% macro _known_tests() %}
   {{ return(sluice._recall('catalogue') or sluice._remember('catalogue', dict(sluice._common_tests(), **sluice._peer_tests()))) }}
-{% endmacro %}
-
-
-{# The entry of a test that has a `measure`, or an empty one. #}
-{% macro _measured_by(test) %}
-  {% set entry = sluice._catalogue_entry(test) if test.type and test.type.startswith('sluice.') else none %}
-  {{ return(entry if entry and 'measure' in entry else {}) }}
 {% endmacro %}
 
 
@@ -58,23 +52,17 @@
 
 {# How a test is judged: its `kind` (`row`, `duplicates`, `orphans` or `table`) and its catalogue `entry`, or the
    macro by which its project `taught` it to sluice. #}
-{% macro _how_judged(test) %}
-  {% set package, name = test.type.split('.') %}
+{% macro _how_judged(type, arguments) %}
+  {% set package, name = type.split('.') %}
   {% for owner in [project_name, package] if owner != 'dbt' and context.get(owner) %}
     {% if context[owner]['sluice_violation__' ~ name] is defined %}
       {{ return({'kind': 'row', 'entry': none, 'taught': (owner, 'sluice_violation__' ~ name)}) }}
     {% endif %}
   {% endfor %}
-  {% set entry = sluice._catalogue_entry(test) %}
-  {% for argument in (entry or {}).get('whole_table_with', []) if test.arguments.get(argument) %}
-    {{ return({'kind': 'table', 'entry': none, 'taught': none}) }}
-  {% endfor %}
-  {% if entry and entry.get('whole_table_if') and sluice[entry.whole_table_if](test.arguments, entry) %}
+  {% set entry = sluice._catalogue_entry(type) %}
+  {% if not entry or (entry.whole_table_if and sluice[entry.whole_table_if](arguments, entry)) %}
     {{ return({'kind': 'table', 'entry': none, 'taught': none}) }}
   {% endif %}
-  {% set kind = 'table' if not entry or 'measure' in entry
-    else 'duplicates' if 'duplicates' in entry
-    else 'orphans' if 'orphans' in entry
-    else 'row' %}
+  {% set kind = 'table' if entry.measure else 'duplicates' if entry.duplicates else 'orphans' if entry.orphans else 'row' %}
   {{ return({'kind': kind, 'entry': entry, 'taught': none}) }}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {# The `not_null` and `check` constraints of a contract that `contract_on_violation` opts in, as test records. A
    column's own setting wins over the model's. #}
-{% macro _contract_tests(node) %}
+{% macro _contract_tests(node, unpublished) %}
   {% set for_model = sluice._meta(node).get('contract_on_violation') %}
   {% set declared = [] %}
   {% for column in node.columns.values() %}
@@ -17,7 +17,7 @@
   {% endfor %}
 
   {% set tests = [] %}
-  {% for constraint, column, action in declared if sluice._action(action) and constraint.type in ['not_null', 'check'] %}
+  {% for constraint, column, action in declared if constraint.type in ['not_null', 'check'] and sluice._action(action) %}
     {% set check = constraint.type == 'check' %}
     {% set label = ['contract', constraint.type, (column or '').strip('"`'), local_md5(constraint.expression or '')[:6] if check] %}
     {% set name = constraint.name if check and constraint.get('name') else label | select | join('_') %}
@@ -31,7 +31,7 @@
         'kwargs': {'condition': constraint.expression, 'allow_null': sluice._null_passes_check()} if check
           else {'column_name': column},
       },
-    }) %}
+    }, node, unpublished) %}
     {% do tests.append(dict(test, from_contract=true)) %}
   {% endfor %}
   {{ return(tests) }}

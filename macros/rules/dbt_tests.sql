@@ -6,11 +6,13 @@
 
 
 {% macro _is_not_accepted(arguments, entry) %}
-  {% set values = [] %}
-  {% for value in arguments['values'] %}
-    {% do values.append(sluice._test_literal(value) if arguments.quote else value) %}
-  {% endfor %}
-  {{ return('(' ~ arguments.column_name ~ ') not in (' ~ values | join(', ') ~ ')') }}
+  {% set values = arguments['values'] %}
+  {% if arguments.quote and modules.re.search("['\\\\]", values | join) %}
+    {% set listed = sluice._test_literals(values) %}
+  {% else %}
+    {% set listed = "'" ~ values | join("', '") ~ "'" if arguments.quote else values | join(', ') %}
+  {% endif %}
+  {{ return('(' ~ arguments.column_name ~ ') not in (' ~ listed ~ ')') }}
 {% endmacro %}
 
 
@@ -46,4 +48,13 @@
 
 {% macro _parent_key(arguments, entry) %}
   {{ return({'key': arguments.column_name, 'parent': arguments.to | string, 'field': arguments.field}) }}
+{% endmacro %}
+
+
+{% macro _test_literals(values) %}
+  {% set literals = [] %}
+  {% for value in values %}
+    {% do literals.append(sluice._test_literal(value)) %}
+  {% endfor %}
+  {{ return(literals | join(', ')) }}
 {% endmacro %}

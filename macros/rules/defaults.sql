@@ -1,67 +1,74 @@
 {# `default_on_violation` makes a rule of each test that can be one. It refuses none: the others stay ordinary tests. #}
 
-{# A node's `tests`, where each that is under a default has an action and is `defaulted`, or is `ordinary_because`. #}
+{# A node's `tests`, where each that cannot take its default is ordinary, and `ordinary_because` says why. One that can has
+   its rules as `found`, unless they have to be rendered anew at the gate. #}
 {% macro _with_defaults(tests, node) %}
-  {% set resolved = [] %}
-  {% set taken = tests | selectattr('action') | map(attribute='name') | list %}
+  {% set taken = tests | selectattr('action') | rejectattr('defaulted') | map(attribute='name') | list %}
+  {% set of_the_model, resolved = {}, [] %}
+  {% for action in tests | selectattr('defaulted') | map(attribute='action') | unique %}
+    {% do of_the_model.update({action: sluice._why_the_model_takes_no_default(node, action)}) %}
+  {% endfor %}
   {% for test in tests %}
-    {% set default = sluice._default_in(test.meta) %}
-    {% if default not in sluice._actions() %}
+    {% set reason = of_the_model[test.action] or sluice._why_no_default(test, node) if test.defaulted else none %}
+    {% set found = sluice._rules_of_test(test, node) if test.defaulted and not (reason or test.parents) else none %}
+    {% set names = found.rules | map(attribute='name') | list if found else [test.name] %}
+    {% if not test.defaulted %}
       {% do resolved.append(test) %}
+    {% elif reason or (found and found.faults) or names | select('in', taken) | list %}
+      {% do resolved.append(sluice._left_ordinary(test, reason, found, names | select('in', taken) | list)) %}
     {% else %}
-      {% set as_rule = dict(sluice._with_action(test, sluice._fitted_action(test, default)), defaulted=true) %}
-      {% set reason = sluice._why_no_default(as_rule, node) or sluice._why_no_rules_from(as_rule, node, taken) %}
-      {% do resolved.append(dict(test, ordinary_because=reason) if reason else as_rule) %}
+      {% do taken.extend(names) %}
+      {% do resolved.append(test if test.templated or test.taught else dict(test, found=found)) %}
     {% endif %}
   {% endfor %}
   {{ return(resolved) }}
 {% endmacro %}
 
 
+{% macro _left_ordinary(test, reason, found, clashes) %}
+  {% set because = reason or (found.faults[0].problem if found and found.faults
+    else 'the model has another rule named ' ~ clashes[0] ~ '. Rename one.') %}
+  {{ return(dict(test, action=none, defaulted=false, enforced=false, shadow=false, lifted=false, lifts=[], ordinary_because=because)) }}
+{% endmacro %}
+
+
 {# A test that only warned goes on doing so. One on the whole table has no single rows to withhold. #}
 {% macro _fitted_action(test, default) %}
-  {% if test.severity == 'warn' or default == 'warn' %}
-    {{ return('warn') }}
-  {% endif %}
-  {{ return('fail' if test.type and sluice._how_judged(test).kind == 'table' else default) }}
+  {{ return('warn' if test.severity == 'warn' or default == 'warn' else 'fail' if test.kind == 'table' else default) }}
+{% endmacro %}
+
+
+{% macro _why_the_model_takes_no_default(node, action) %}
+  {% set no_gate = sluice._no_gate_because(node) %}
+  {% set doubt = none if no_gate else sluice._doubt_about_model(node) %}
+  {{ return(no_gate or (sluice._with_the_way_on(doubt) if doubt else (sluice._place_problems(node, [action]) + [none])[0])) }}
 {% endmacro %}
 
 
 {# Why a test cannot take its action by default, as far as its declaration shows, or none. #}
 {% macro _why_no_default(test, node) %}
-  {% if sluice._no_gate_because(node) %}
-    {{ return(sluice._no_gate_because(node)) }}
+  {% set usual = test.warn_if.default and test.error_if.default and test.kind != 'table' and not (test.templated or test.where) %}
+  {% if usual and not (test.problems or test.parents) %}
+    {{ return(none) }}
   {% endif %}
-  {% set problems = sluice._place_problems(node, [test.action]) + sluice._threshold_problems(test) %}
-  {% set doubt = sluice._doubt_about_model(node) or sluice._doubt_about_test(test, node) %}
+  {% set doubt = sluice._doubt_about_test(test, node) %}
   {% if doubt %}
-    {{ return(doubt ~ ' Give it an `on_violation` of its own to make it a rule.') }}
+    {{ return(sluice._with_the_way_on(doubt)) }}
   {% endif %}
-  {{ return((sluice._rule_problems(test, node) + problems + [none])[0]) }}
+  {{ return((sluice._rule_problems(test, node) + sluice._threshold_problems(test) + [none])[0]) }}
 {% endmacro %}
 
 
-{# The same for what only its rules show. If there is nothing, their names join those that are `taken`. The arguments of
-   a test that reads another node cannot be rendered yet. #}
-{% macro _why_no_rules_from(test, node, taken) %}
-  {% set meanings = [{}] if test.parents else sluice._meanings(test, node) %}
-  {% set names = [] %}
-  {% for meaning in meanings %}
-    {% do names.append(meaning.get('name') or test.name) %}
-    {% if meaning.get('problem') or names[-1] in taken %}
-      {{ return(meaning.get('problem') or 'the model has another rule named ' ~ names[-1] ~ '. Rename one.') }}
-    {% endif %}
-  {% endfor %}
-  {% do taken.extend(names) %}
-  {{ return(none) }}
+{% macro _with_the_way_on(doubt) %}
+  {{ return(doubt ~ ' Give it an `on_violation` of its own to make it a rule.') }}
 {% endmacro %}
 
 
-{# A default that is no action would leave every test as it was. #}
-{% macro _default_problems() %}
+{# A default that is no action would leave each of these `tests` as it was. #}
+{% macro _default_problems(tests) %}
   {% set problems = [] %}
-  {% for action, given in sluice._index().defaults.items() if action not in sluice._actions() %}
-    {% do problems.append(sluice._unknown_action(given, 'default_on_violation')) %}
+  {% for test in tests if test.default and test.default not in sluice._actions() %}
+    {% do problems.append(sluice._unknown_action(test.meta.default_on_violation, 'default_on_violation')) %}
   {% endfor %}
   {{ return(problems) }}
 {% endmacro %}

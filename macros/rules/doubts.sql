@@ -15,7 +15,7 @@
 
 
 {% macro _doubt_about_test(test, node) %}
-  {% set kind = sluice._how_judged(test).kind %}
+  {% set kind = test.kind %}
   {% set declared = (test.arguments.values() | list + [test.where]) | join(' ') %}
   {% set own_table = 'ref\\([^)]*\\W' ~ node.name ~ '\\W|\\{\\{[^}]*\\bthis\\b' %}
   {% if kind != 'orphans' and modules.re.search(own_table, declared) %}
@@ -28,7 +28,7 @@
       {{ return('it needs the var ' ~ name ~ ', which this run does not have.') }}
     {% endif %}
   {% endfor %}
-  {% set on_the_whole = kind == 'table' and not sluice._measured_by(test) %}
+  {% set on_the_whole = kind == 'table' and not test.measure %}
   {{ return(sluice._doubt_about_thresholds(test, kind) or (sluice._doubt_about_whole_table(test, node) if on_the_whole else none)) }}
 {% endmacro %}
 

@@ -40,6 +40,6 @@
     {{ return({'name': name, 'problem': 'the condition is ' ~ ('empty' if not condition or condition is string else tojson(condition))
       ~ '. Write SQL that is true for a good row, such as `amount > 0`.'}) }}
   {% endif %}
-  {% set when_null = 'true' if sluice._boolean(allow_null, '`allow_null`') else 'false' %}
+  {% set when_null = 'true' if allow_null is not false and sluice._boolean(allow_null, '`allow_null`') else 'false' %}
   {{ return({'name': name, 'condition': condition | string, 'violation': 'not coalesce((' ~ sql ~ '), ' ~ when_null ~ ')'}) }}
 {% endmacro %}

@@ -1,73 +1,30 @@
-{# One scan of the graph for each invocation:
-     tests       the generic and singular test nodes, by the id of the node that they are attached to
-     contracts   the records of the contract's constraints that are rules, by the id of their model
-     declared    the ids of the nodes that ask for the gate themselves: see `_has_rules`
-     defaulted   the ids of the nodes that have a test under a default, and `defaults`, the values of those
-     percentages the ids of the nodes that have a test with a percentage threshold
-     watched     the ids of the nodes that have a test of a kind that a feature adds
-     shadows     whether any test has the key `shadow`
-     slips       keys on tests that look like sluice's but that it does not read, each with what it looks like
-   Tests go by `_owner_of`. #}
+{# The one scan of the graph in an invocation. It calls no macro for a test, since a project may have thousands.
+     tests       the generic and singular test nodes, by the id of their owner: see `_owner_of`
+     concerned   the ids of the nodes that may have something to do with sluice. Only their plans tell what
+     slips       keys on tests that look like sluice's but that it does not read, each with what it looks like #}
 {% macro _index() %}
   {% set known = sluice._recall('index') %}
   {% if known %}
     {{ return(known) }}
   {% endif %}
-  {% set index = {
-    'tests': {}, 'contracts': {}, 'declared': {}, 'defaulted': {}, 'defaults': {}, 'percentages': {}, 'watched': {}, 'slips': {},
-  } %}
-  {% set in_meta, in_config, in_arguments = {}, {}, {} %}
+  {% set tests, concerned, in_meta, in_config, in_arguments = {}, {}, {}, {}, {} %}
   {% for node in graph['nodes'].values() %}
     {% set config = node['config'] %}
+    {% set meta = config['meta'] or node['meta'] %}
     {% if node['resource_type'] == 'test' %}
-      {% set owner = node['attached_node'] if node.get('attached_node') in graph['nodes'] else sluice._owner_of(node) %}
-      {% do index['tests'].update({owner: index['tests'].get(owner, []) + [node]}) %}
-      {% set meta = sluice._meta(node) if config.get('meta') or node.get('meta') else {} %}
-      {% if meta and sluice._action(meta.get('on_violation')) %}
-        {% do index['declared'].update({owner: true}) %}
-      {% elif meta and sluice._default_in(meta) %}
-        {% do index['defaulted'].update({owner: true}) %}
-        {% do index['defaults'].update({sluice._default_in(meta): meta['default_on_violation']}) %}
-      {% endif %}
-      {% if '%' in config.get('warn_if') ~ config.get('error_if') %}
-        {% do index['percentages'].update({owner: true}) %}
-      {% endif %}
-      {% set declared = node.get('test_metadata') or {} %}
-      {% if declared.get('namespace') == 'sluice' and sluice._is_added_kind(node) %}
-        {% do index['watched'].update({owner: true}) %}
-      {% endif %}
-      {% do in_meta.update(meta) %}
+      {% set owner = node['attached_node'] if node['attached_node'] in graph['nodes'] else sluice._owner_of(node) %}
+      {% set declared = node['test_metadata'] or {} %}
+      {% do tests.update({owner: (tests[owner] or []) + [node]}) %}
+      {% do concerned.update({owner: true}) if meta or declared['namespace'] == 'sluice' or '%' in config['warn_if'] ~ config['error_if'] %}
+      {% do in_meta.update(meta) if meta %}
       {% do in_config.update(config) %}
-      {% do in_arguments.update(declared.get('kwargs') or {}) %}
-    {% elif node['resource_type'] in ['model', 'snapshot'] and (config.get('meta') or node.get('meta') or sluice._has_contract(node)) %}
-      {% set contract = sluice._contract_tests(node) if node['resource_type'] == 'model' else [] %}
-      {% do index['contracts'].update({node['unique_id']: contract}) %}
-      {% if contract or sluice._meta(node).get('quarantine_only') %}
-        {% do index['declared'].update({node['unique_id']: true}) %}
-      {% endif %}
+      {% do in_arguments.update(declared['kwargs'] or {}) %}
+    {% elif meta or (config['contract'] or {})['enforced'] %}
+      {% do concerned.update({node['unique_id']: true}) %}
     {% endif %}
   {% endfor %}
-  {% do index['slips'].update(sluice._slips(in_meta, in_config, in_arguments)) %}
-  {{ return(sluice._remember('index', dict(index, shadows='shadow' in in_meta))) }}
-{% endmacro %}
-
-
-{# Whether a node's write passes the gate. Which tests take a default is worked out only for the nodes that are asked
-   about, since a project may have thousands. #}
-{% macro _has_rules(id) %}
-  {% set index = sluice._index() %}
-  {{ return(id in index.declared or (id in index.defaulted and sluice._tests_of(graph.nodes[id]) | selectattr('action') | list)) }}
-{% endmacro %}
-
-
-{# Those of the nodes `ids` that have rules. By default, of all nodes. #}
-{% macro _ruled(ids=none) %}
-  {% set index, ruled = sluice._index(), [] %}
-  {% set candidates = dict(index.declared, **index.defaulted) %}
-  {% for id in (candidates if ids is none else ids) if id in candidates and sluice._has_rules(id) %}
-    {% do ruled.append(id) %}
-  {% endfor %}
-  {{ return(ruled) }}
+  {% set slips = sluice._slips(in_meta, in_config, in_arguments) %}
+  {{ return(sluice._remember('index', {'tests': tests, 'concerned': concerned, 'slips': slips})) }}
 {% endmacro %}
 
 
@@ -85,10 +42,4 @@
     {% endif %}
   {% endfor %}
   {{ return(test_node['unique_id']) }}
-{% endmacro %}
-
-
-{% macro _is_added_kind(test_node) %}
-  {% set declared = test_node.get('test_metadata') or {} %}
-  {{ return(declared.get('namespace') == 'sluice' and sluice['_rule_kind__' ~ declared['name']] is defined) }}
 {% endmacro %}

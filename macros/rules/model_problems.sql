@@ -2,6 +2,91 @@
 
 {# Why a node can have no rules, with what to do instead, or none. #}
 {% macro _no_gate_because(node) %}
+  {% set materialized = node.config.get('materialized') %}
+  {% set is_sql = node.resource_type in ['model', 'snapshot'] and node.get('language') != 'python' %}
+  {% set passes = materialized in ['table', 'incremental', 'snapshot', 'view'] and not node.config.view_update_via_alter %}
+  {% set usual = is_sql and passes and not sluice._no_dialect() %}
+  {{ return(none if usual and not sluice._ungated_config(node) else sluice._what_keeps_it_from_the_gate(node)) }}
+{% endmacro %}
+
+
+{% macro _model_problems(node, tests, no_gate) %}
+  {% set meta = sluice._meta(node) %}
+  {% set problems = sluice._unpublished_problems(node) if meta.get('quarantine_only') else [] %}
+  {% if no_gate %}
+    {{ return(problems) }}
+  {% endif %}
+  {% set actions = tests | selectattr('enforced') | rejectattr('defaulted') | map(attribute='action') | list %}
+  {% set has_settings = meta or modules.re.search('quarantine_|contract_on', node.config | join(' ')) %}
+  {% set grows = node.config.materialized in ['incremental', 'snapshot'] %}
+  {{ return(problems + sluice._place_problems(node, actions)
+    + (sluice._setting_problems(node, meta) if has_settings else [])
+    + (sluice._strategy_problems(node, actions) if grows and (meta or var('sluice_replay', false)) else [])) }}
+{% endmacro %}
+
+
+{# Why it is not safe to give a model rules with these `actions`. #}
+{% macro _place_problems(node, actions) %}
+  {% set problems = [] %}
+  {% if not sluice._is_native(node) and sluice._declared_policy(node) and not var('sluice_quarantine_schema', none) %}
+    {% do problems.append('it has a ' ~ sluice._declared_policy(node) ~ ', and the copies that sluice makes of its rows '
+      ~ 'would not. Set the var sluice_quarantine_schema to a schema that only the right people can read.') %}
+  {% endif %}
+  {% set withholds = 'drop' in actions or 'quarantine' in actions %}
+  {% if node.config.materialized == 'incremental' and withholds and sluice._strategy(node).deletes_unmatched %}
+    {% do problems.append('its merge changes rows that the source lacks, so withholding a row would delete its earlier version. '
+      ~ 'Use `warn` or `fail`, or withhold rows in a model upstream.') %}
+  {% endif %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{# Only the gate of a table, a view or an incremental model can leave columns out. #}
+{% macro _unpublished_problems(node) %}
+  {% if node.config.materialized in ['table', 'incremental', 'view'] and not sluice._no_gate_because(node) %}
+    {{ return([]) }}
+  {% endif %}
+  {{ return(['`quarantine_only` works on a SQL model that is a table, a view or incremental, so here its columns would be '
+    ~ 'published. Move it to such a model.']) }}
+{% endmacro %}
+
+
+{# What a model's config hides rows or values with, or none. #}
+{% macro _declared_policy(node) %}
+  {% for column in node.columns.values() if column.get('column_mask') or (column.get('config') or {}).get('column_mask') %}
+    {{ return('column mask') }}
+  {% endfor %}
+  {% for column in node.columns.values() if column.get('policy_tags') %}
+    {{ return('policy tag') }}
+  {% endfor %}
+  {{ return('row filter' if node.config.get('row_filter') else 'row access policy' if node.config.get('row_access_policy') else none) }}
+{% endmacro %}
+
+
+{% macro _is_native(node) %}
+  {% set usual = node.config.materialized in ['table', 'view', 'incremental'] %}
+  {{ return(not usual and node.resource_type == 'model' and node.config.materialized in sluice._native_materializations()) }}
+{% endmacro %}
+
+
+{# Combinations with an incremental strategy that would lose rows. #}
+{% macro _strategy_problems(node, actions) %}
+  {% set strategy = sluice._strategy(node) %}
+  {% set problems = [] %}
+  {% for setting, harm in [('quarantine_exclude', 'a held row can never leave'), ('quarantine_only', 'the strategy cannot work')] %}
+    {% for key in strategy.key if sluice._all_among([key], sluice._names_in_meta(node, setting)) %}
+      {% do problems.append('`' ~ setting ~ '` has the unique_key ' ~ key.strip('"`') ~ ', without which ' ~ harm ~ '. Remove it there.') %}
+    {% endfor %}
+  {% endfor %}
+  {% set replays = 'quarantine' in actions and not strategy.keeps_history and sluice._switch('sluice_replay') %}
+  {% if replays and sluice._no_replay_because(node, strategy) %}
+    {% do problems.append(sluice._no_replay_because(node, strategy)) %}
+  {% endif %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _what_keeps_it_from_the_gate(node) %}
   {% set downstream = 'Put the rule on a model that selects from it.' %}
   {% set materialized = node.config.get('materialized') %}
   {% if sluice._no_dialect() %}
@@ -26,10 +111,8 @@
 {% endmacro %}
 
 
-{% macro _model_problems(node, tests) %}
-  {% set actions = tests | selectattr('enforced') | rejectattr('defaulted') | map(attribute='action') | list %}
-  {% set problems = sluice._place_problems(node, actions) %}
-  {% set meta = sluice._meta(node) %}
+{% macro _setting_problems(node, meta) %}
+  {% set problems = [] %}
   {% set known = [
     'quarantine_exclude', 'quarantine_ignore', 'quarantine_only', 'quarantine_grants', 'quarantine_max_age', 'quarantine_max_rows',
     'contract_on_violation',
@@ -40,69 +123,5 @@
   {% for key in known if key in node.config %}
     {% do problems.append('`' ~ key ~ '` in config does nothing. Move it under `meta`.') %}
   {% endfor %}
-  {% if node.config.materialized in ['incremental', 'snapshot'] %}
-    {% do problems.extend(sluice._strategy_problems(node, actions)) %}
-  {% endif %}
-  {{ return(problems) }}
-{% endmacro %}
-
-
-{# Why it is not safe to give a model rules with these `actions`. #}
-{% macro _place_problems(node, actions) %}
-  {% set problems = [] %}
-  {% if not sluice._is_native(node) and sluice._declared_policy(node) and not var('sluice_quarantine_schema', none) %}
-    {% do problems.append('it has a ' ~ sluice._declared_policy(node) ~ ', and the copies that sluice makes of its rows '
-      ~ 'would not. Set the var sluice_quarantine_schema to a schema that only the right people can read.') %}
-  {% endif %}
-  {% set withholds = 'drop' in actions or 'quarantine' in actions %}
-  {% if node.config.materialized == 'incremental' and withholds and sluice._strategy(node).deletes_unmatched %}
-    {% do problems.append('its merge changes rows that the source lacks, so withholding a row would delete its earlier version. '
-      ~ 'Use `warn` or `fail`, or withhold rows in a model upstream.') %}
-  {% endif %}
-  {{ return(problems) }}
-{% endmacro %}
-
-
-{# Only the gate of a table, a view or an incremental model can leave columns out. #}
-{% macro _unpublished_problems(node) %}
-  {% set gated = node.config.materialized in ['table', 'incremental', 'view'] and not sluice._no_gate_because(node) %}
-  {% if gated or not sluice._meta(node).get('quarantine_only') %}
-    {{ return([]) }}
-  {% endif %}
-  {{ return(['`quarantine_only` works on a SQL model that is a table, a view or incremental, so here its columns would be '
-    ~ 'published. Move it to such a model.']) }}
-{% endmacro %}
-
-
-{# What a model's config hides rows or values with, or none. #}
-{% macro _declared_policy(node) %}
-  {% for column in node.columns.values() if column.get('column_mask') or (column.get('config') or {}).get('column_mask') %}
-    {{ return('column mask') }}
-  {% endfor %}
-  {% for column in node.columns.values() if column.get('policy_tags') %}
-    {{ return('policy tag') }}
-  {% endfor %}
-  {{ return('row filter' if node.config.get('row_filter') else 'row access policy' if node.config.get('row_access_policy') else none) }}
-{% endmacro %}
-
-
-{% macro _is_native(node) %}
-  {{ return(node.resource_type == 'model' and node.config.materialized in sluice._native_materializations()) }}
-{% endmacro %}
-
-
-{# Combinations with an incremental strategy that would lose rows. #}
-{% macro _strategy_problems(node, actions) %}
-  {% set strategy = sluice._strategy(node) %}
-  {% set problems = [] %}
-  {% for setting, harm in [('quarantine_exclude', 'a held row can never leave'), ('quarantine_only', 'the strategy cannot work')] %}
-    {% for key in strategy.key if sluice._all_among([key], sluice._names_in_meta(node, setting)) %}
-      {% do problems.append('`' ~ setting ~ '` has the unique_key ' ~ key.strip('"`') ~ ', without which ' ~ harm ~ '. Remove it there.') %}
-    {% endfor %}
-  {% endfor %}
-  {% set replays = 'quarantine' in actions and not strategy.keeps_history and sluice._switch('sluice_replay') %}
-  {% if replays and sluice._no_replay_because(node, strategy) %}
-    {% do problems.append(sluice._no_replay_because(node, strategy)) %}
-  {% endif %}
   {{ return(problems) }}
 {% endmacro %}

@@ -1,38 +1,20 @@
 {# All that is wrong with a node's rules and thresholds, as far as it can be told before the run. #}
 {% macro _problems_of(node) %}
-  {% set index = sluice._index() %}
-  {% set subject = node.name if node.resource_type != 'test' else (node.get('file_key_name') or node.name) %}
-  {% set problems = [] %}
-  {% for test_node in index.tests.get(node.unique_id, []) if index.slips %}
-    {% for problem in sluice._misplaced_keys(test_node, index.slips) %}
-      {% do problems.append(sluice._problem(subject, test_node.name, problem)) %}
-    {% endfor %}
-  {% endfor %}
-  {% set ruled = sluice._has_rules(node.unique_id) %}
-  {% if not ruled and node.unique_id not in index.percentages %}
-    {{ return(problems) }}
-  {% endif %}
-
-  {% set tests = sluice._tests_of(node) %}
-  {% set no_gate = sluice._no_gate_because(node) %}
-  {% for test in tests %}
-    {% set own = [] if not test.action or test.defaulted
-      else [no_gate ~ ' Or set `on_violation: none` to keep an ordinary test.'] if no_gate
-      else sluice._rule_problems(test, node) %}
-    {% for problem in own + sluice._threshold_problems(test) %}
-      {% do problems.append(sluice._problem(subject, test.name, problem)) %}
-    {% endfor %}
-    {% if test.action and not test.defaulted and test.severity == 'warn' and sluice._has_own_error_if(test) %}
-      {% set text = '`error_if` has no effect, because `severity: warn` never blocks.' %}
-      {% do exceptions.warn('sluice: ' ~ sluice._problem(subject, test.name, text)) %}
+  {% set plan, problems = sluice._plan(node), [] %}
+  {% set no_gate = sluice._no_gate_because(node) if plan.insists or plan.tests | selectattr('shadow') | list else none %}
+  {% for test in plan.tests %}
+    {% set asked = test.action and not test.defaulted %}
+    {% set has_doubts = no_gate or test.problems or test.parents or test.from_contract or test.own_error_if %}
+    {% set odd_threshold = not (test.warn_if.operator and test.error_if.operator) %}
+    {% if odd_threshold or (asked and (has_doubts or node.resource_type == 'snapshot')) %}
+      {% do problems.extend(sluice._problems_of_test(test, node, no_gate)) %}
     {% endif %}
   {% endfor %}
-  {% if ruled %}
-    {% for problem in sluice._unpublished_problems(node) + ([] if no_gate else sluice._model_problems(node, tests)) %}
-      {% do problems.append(sluice._problem(subject, none, problem)) %}
-    {% endfor %}
+  {% if plan.ruled %}
+    {% do problems.extend(sluice._problems_about(node, sluice._model_problems(node, plan.tests, no_gate))) %}
   {% endif %}
-  {{ return(problems) }}
+  {% set misspelt = plan.tests | selectattr('default') | rejectattr('default', 'in', sluice._actions()) | list %}
+  {{ return(problems + (sluice._default_problems(misspelt) if misspelt else [])) }}
 {% endmacro %}
 
 
@@ -43,4 +25,54 @@
     {% do tests.extend([] if sluice._rule_problems(test, node) else [test]) %}
   {% endfor %}
   {{ return(sluice._rules_from(tests, node).problems) }}
+{% endmacro %}
+
+
+{# The name that dbt makes up for an `expect_all` tells a person nothing, so its entries go by their own. #}
+{% macro _fault_problems(node, faults) %}
+  {% set problems = [] %}
+  {% for fault in faults %}
+    {% set unnamed = fault.name and fault.test.name.startswith('sluice_expect_all_') %}
+    {% set label = fault.rule or [fault.name, none if unnamed else fault.test.name] | select | join(' of ') %}
+    {% do problems.append(sluice._problem(node.name, label, fault.problem)) %}
+  {% endfor %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _problems_among_rules(node, rules) %}
+  {% set problems, seen = [], {} %}
+  {% for rule in rules %}
+    {% if rule.name in seen %}
+      {% do problems.append(sluice._problem(node.name, rule.name, 'the tests ' ~ seen[rule.name] ~ ' and ' ~ rule.test.name
+        ~ ' both have a rule of this name, so its rows and counts would be mixed. Rename one.')) %}
+    {% endif %}
+    {% do seen.update({rule.name: rule.test.name}) %}
+  {% endfor %}
+  {% if rules | length > 1500 %}
+    {% do problems.append(sluice._problem(node.name, none, 'it has more than 1,500 rules, which is the limit for one model.')) %}
+  {% endif %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _problems_of_test(test, node, no_gate) %}
+  {% set asked, problems = test.action and not test.defaulted, [] %}
+  {% set own = [] if not asked
+    else [no_gate ~ ' Or set `on_violation: none` to keep an ordinary test.'] if no_gate
+    else sluice._rule_problems(test, node) %}
+  {% for problem in own + sluice._threshold_problems(test) %}
+    {% do problems.append(sluice._problem(sluice._subject(node), test.name, problem)) %}
+  {% endfor %}
+  {% if asked and test.severity == 'warn' and test.own_error_if %}
+    {% set text = '`error_if` has no effect, because `severity: warn` never blocks.' %}
+    {% do exceptions.warn('sluice: ' ~ sluice._problem(sluice._subject(node), test.name, text)) %}
+  {% endif %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{# What a message calls the owner of a test. #}
+{% macro _subject(node) %}
+  {{ return(node.name if node.resource_type != 'test' else (node.get('file_key_name') or node.name)) }}
 {% endmacro %}

@@ -16,10 +16,10 @@
   {% if not rules %}
     {{ return('false') }}
   {% endif %}
-  {% set plain = rules | rejectattr('excused') | map(attribute='literal') | list %}
+  {% set plain = rules | rejectattr('excused') | map(attribute='name') | list %}
   {% set ways = [sluice._array_has_any(names, plain)] if plain else [] %}
   {% for rule in rules if rule.get('excused') %}
-    {% do ways.append(sluice._array_has_any(names, [rule.literal]) ~ ' and not (' ~ rule.excused ~ ')') %}
+    {% do ways.append(sluice._array_has_any(names, [rule.name]) ~ ' and not (' ~ rule.excused ~ ')') %}
   {% endfor %}
   {{ return('(' ~ names ~ ' is not null and (' ~ ways | join(' or ') ~ '))') }}
 {% endmacro %}
@@ -47,7 +47,7 @@
   {% for qualifier in qualifiers if qualifier.strip('"`') | lower in [(node.alias or node.name) | lower, 'dbt_subquery'] %}
     {{ return(qualifier) }}
   {% endfor %}
-  {{ return('offered') }}
+  {{ return('_sluice_offered') }}
 {% endmacro %}
 
 

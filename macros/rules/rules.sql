@@ -2,6 +2,7 @@
      name, action    what the gate does. The action is none for an ordinary test
      declared        the action that was asked for. The gate only warns if the rule is `lifted`, or in `shadow`
      keeps           whether the model has a quarantine for it, which a lifted rule keeps too
+     lenient         whether it is left out where it cannot be applied, because it is from a default or in shadow
      test            the record of the test that declared it
      kind            `row`, `duplicates`, `orphans` or `table`
      condition       as the user wrote it
@@ -9,100 +10,110 @@
      filter          if given, the same but perhaps NULL in place of false, which an engine evaluates faster
      keys, among, keep_first_by, keep_one_copy    for a `duplicates` rule
      key, parent, field    for an `orphans` rule. No `parent` is the model itself
+     sql             all that it evaluates on the model's rows, as one text to search
+     column          its test's `column_name`, in lower case and without quotes
      gate_only       whether the table cannot tell if the rule holds: see `_is_gate_only`
      beyond          what its SQL depends on besides one row, in words, or none
      waived, excused    none, unless people have decided on rows of the model: see `_excusing`
-     literal         its name as SQL
+     label           its name, fit to stand in a comment
      arguments       rendered
      scope           the `where` config, or none
      hash            changes when the meaning does
-     warn_if, blocks_if    thresholds. A rule that never blocks has no `blocks_if`. In shadow it says what would block
-   Returns the `rules`, and the `problems` of the tests that gave none. #}
-{% macro _rules_from(tests, node) %}
-  {% set rules, problems = [], [] %}
-  {% for test in tests %}
-    {% for meaning in sluice._meanings(test, node) %}
-      {% if meaning.problem %}
-        {% do problems.append(sluice._problem(node.name, sluice._entry_label(meaning.name, test), meaning.problem)) %}
-      {% else %}
-        {% set rule = sluice._rule(test, meaning, node) %}
-        {% do rules.append(rule) %}
-        {% if rule.declared == 'fail' and not rule.lifted and test.severity == 'warn' %}
-          {% do problems.append(sluice._problem(node.name, rule.name, sluice._fail_but_warn())) %}
-        {% endif %}
-      {% endif %}
-    {% endfor %}
-  {% endfor %}
-  {{ return({'rules': rules, 'problems': problems}) }}
-{% endmacro %}
-
-
-{# What a message calls an entry of a test. The name that dbt makes up for an `expect_all` tells a person nothing. #}
-{% macro _entry_label(name, test) %}
-  {% if name and test.name.startswith('sluice_expect_all_') %}
-    {{ return(name) }}
-  {% endif %}
-  {{ return([name, test.name] | select | join(' of ')) }}
-{% endmacro %}
-
+     warn_if, blocks_if    thresholds. A rule that never blocks has no `blocks_if`. In shadow it says what would block #}
 
 {# All the rules of a model, or an error that lists what is wrong with them. #}
 {% macro _rules_of(node) %}
-  {% set found, seen = {'rules': [], 'problems': []}, {} %}
+  {% set rules, faults = [], [] %}
   {% for test in sluice._tests_of(node) if test.action %}
-    {% set own = sluice._rules_from([test], node) %}
-    {% if own.problems and test.defaulted %}
-      {% do sluice._leave_out(node, test.name, 'of this: ' ~ own.problems[0].rstrip('.')) %}
+    {% set found = test.found or sluice._rules_of_test(test, node) %}
+    {% if found.faults and test.defaulted %}
+      {% do sluice._leave_out(node, test.name, 'of this: ' ~ sluice._fault_problems(node, found.faults)[0].rstrip('.')) %}
     {% else %}
-      {% do found.rules.extend(own.rules) %}
-      {% do found.problems.extend(own.problems) %}
+      {% do rules.extend(found.rules) %}
+      {% do faults.extend(found.faults) %}
     {% endif %}
   {% endfor %}
-  {% for rule in found.rules %}
-    {% if rule.name in seen %}
-      {% do found.problems.append(sluice._problem(node.name, rule.name, 'the tests ' ~ seen[rule.name] ~ ' and ' ~ rule.test.name
-        ~ ' both have a rule of this name, so its rows and counts would be mixed. Rename one.')) %}
-    {% endif %}
-    {% do seen.update({rule.name: rule.test.name}) %}
-  {% endfor %}
-  {% if found.rules | length > 1500 %}
-    {% do found.problems.append(sluice._problem(node.name, none, 'it has more than 1,500 rules, which is the limit for one model.')) %}
+  {% set distinct = rules | map(attribute='name') | unique(case_sensitive=true) | list %}
+  {% if faults or distinct | length < rules | length or rules | length > 1500 %}
+    {% do sluice._refuse(sluice._fault_problems(node, faults) + sluice._problems_among_rules(node, rules)) %}
   {% endif %}
-  {% do sluice._refuse(found.problems) %}
-  {{ return(found.rules) }}
+  {{ return(rules) }}
 {% endmacro %}
 
 
-{# What a test says about rows: one meaning, or one for each entry of an `expect_all`. #}
-{% macro _meanings(test, node) %}
-  {% set how = sluice._how_judged(test) %}
-  {% set entry = how.entry or {} %}
-  {% set given = sluice._rendered_arguments(test, node) %}
-  {% set arguments = dict(entry.get('optional', {}), **given) %}
-  {% set problems = sluice._argument_problems(test, entry) or (sluice[entry.check](arguments, entry) if entry.get('check') else []) %}
-  {% set base = {'kind': how.kind, 'arguments': arguments, 'condition': sluice._as_written(test)} %}
+{# The `rules` of some of a node's tests, and the `problems` of those that gave none. #}
+{% macro _rules_from(tests, node) %}
+  {% set rules, faults = [], [] %}
+  {% for test in tests %}
+    {% set found = test.found or sluice._rules_of_test(test, node) %}
+    {% do rules.extend(found.rules) %}
+    {% do faults.extend(found.faults) %}
+  {% endfor %}
+  {{ return({'rules': rules, 'problems': sluice._fault_problems(node, faults) if faults else []}) }}
+{% endmacro %}
 
+
+{# A test's `rules`: one, or one for each entry of an `expect_all`. Each of its `faults` has the `test`, the `problem`, and
+   perhaps the `name` of an entry. #}
+{% macro _rules_of_test(test, node) %}
+  {% set entry = test.entry or {} %}
+  {% set given = sluice._rendered_arguments(test, node) if test.templated else test.arguments %}
+  {% set arguments = dict(entry.optional or {}, **given) %}
+  {% set problems = test.argument_problems or (sluice[entry.check](arguments, entry) if entry.check else []) %}
   {% if problems %}
-    {{ return([{'problem': problems | join(' ')}]) }}
-  {% elif how.kind == 'table' %}
-    {{ return([base]) }}
-  {% elif how.kind == 'duplicates' %}
-    {% set one_copy = test.action and sluice._boolean(test.meta.get('keep_one_copy'), '`keep_one_copy` of ' ~ test.name) %}
-    {% set duplicates = sluice[entry.duplicates](arguments, entry) %}
-    {{ return([dict(base, keep_first_by=test.meta.get('keep_first_by'), keep_one_copy=one_copy, **duplicates)]) }}
-  {% elif how.kind == 'orphans' %}
-    {% set meaning = dict(base, **sluice[entry.orphans](arguments, entry)) %}
-    {{ return([dict(meaning, parent=none) if arguments.to is not string and not test.parents else meaning]) }}
-  {% elif 'entries' in entry %}
-    {% set meanings = [] %}
-    {% for item in sluice[entry.entries](arguments, entry) %}
-      {% do meanings.append(dict(base, **item)) %}
-    {% endfor %}
-    {{ return(meanings) }}
+    {% set meanings = [{'problem': problems | join(' ')}] %}
+  {% elif entry.entries %}
+    {% set meanings = sluice[entry.entries](arguments, entry) %}
+  {% elif test.kind == 'row' %}
+    {% set sql = context[test.taught[0]][test.taught[1]](**arguments) if test.taught else sluice[entry.violation](arguments, entry) %}
+    {% set filter = '(' ~ sluice._bare_sql(sql) ~ ')' %}
+    {% set meanings = [{'violation': 'coalesce(' ~ filter ~ ', false)', 'filter': filter}] %}
+  {% else %}
+    {% set meanings = [sluice._set_meaning(test, arguments) if test.kind != 'table' else {}] %}
   {% endif %}
-  {% set sql = context[how.taught[0]][how.taught[1]](**arguments) if how.taught else sluice[entry.violation](arguments, entry) %}
-  {% set filter = '(' ~ sluice._bare_sql(sql) ~ ')' %}
-  {{ return([dict(base, violation='coalesce(' ~ filter ~ ', false)', filter=filter)]) }}
+  {% set rules, faults = [], [] %}
+  {% for meaning in meanings %}
+    {% do faults.append(dict(meaning, test=test)) if meaning.problem else rules.append(sluice._rule(test, meaning, arguments, node)) %}
+  {% endfor %}
+  {% for rule in rules if test.severity == 'warn' and rule.declared == 'fail' and not rule.lifted %}
+    {% do faults.append({'rule': rule.name, 'test': test, 'problem': sluice._fail_but_warn()}) %}
+  {% endfor %}
+  {{ return({'rules': rules, 'faults': faults}) }}
+{% endmacro %}
+
+
+{# What a test that compares a row with others says of it. #}
+{% macro _set_meaning(test, arguments) %}
+  {% set meaning = sluice[test.entry[test.kind]](arguments, test.entry) %}
+  {% if test.kind == 'orphans' %}
+    {{ return(dict(meaning, parent=none) if arguments.to is not string and not test.parents else meaning) }}
+  {% endif %}
+  {% set one_copy = test.action and 'keep_one_copy' in test.meta
+    and sluice._boolean(test.meta.keep_one_copy, '`keep_one_copy` of ' ~ test.name) %}
+  {{ return(dict(meaning, keep_first_by=test.meta.get('keep_first_by'), keep_one_copy=one_copy)) }}
+{% endmacro %}
+
+
+{% macro _rule(test, meaning, arguments, node) %}
+  {% set name, scope = meaning.name or test.name, test.scope %}
+  {% set declared = test.action and (meaning.action or test.action) %}
+  {% set lifted = test.lifted or (test.lifts and sluice._names_for(name, test, node) | select('in', test.lifts) | list) %}
+  {% set can_block = test.severity == 'error' and not lifted and (declared in [none, 'fail'] or test.own_error_if) %}
+  {% set rule = dict(
+    meaning, name=name, test=test, kind=test.kind, arguments=arguments, scope=scope,
+    condition=meaning.condition or sluice._as_written(test),
+    action='warn' if lifted or test.shadow else declared, declared=declared, lifted=true if lifted else false, shadow=test.shadow,
+    keeps=declared == 'quarantine' and not test.shadow, lenient=test.shadow or test.defaulted, waived=none, excused=none,
+    warn_if=test.warn_if, blocks_if=test.error_if if can_block else none,
+    column=(arguments.column_name or '') | trim | trim('"`') | lower,
+    label=(name | replace('$', '_')).split() | join(' ')
+  ) %}
+  {% do rule.update({'violation': sluice._within_scope(rule.violation, scope), 'filter': none}) if scope and test.kind == 'row' %}
+  {% set sql = rule.violation if test.kind == 'row' else sluice._sql_of([rule]) %}
+  {% set sense = sql if test.kind == 'row' else [test.type, arguments | dictsort, scope, rule.keep_first_by] | join('|') %}
+  {% set gate_only = test.action and (test.unpublished or node.resource_type == 'snapshot') and sluice._is_gate_only(rule, node) %}
+  {% set hash = local_md5(sense ~ (test.fail_calc or '') ~ ('|one copy' if rule.keep_one_copy else ''))[:8] %}
+  {{ return(dict(rule, sql=sql, hash=hash, beyond=sluice._beyond_the_row(sql), gate_only=gate_only)) }}
 {% endmacro %}
 
 
@@ -115,46 +126,12 @@
 {% endmacro %}
 
 
-{% macro _rule(test, meaning, node) %}
-  {% set name = meaning.name or test.name %}
-  {% set declared = test.action and (meaning.action or test.action) %}
-  {% set override = sluice._override() %}
-  {% set named = override.names and sluice._names_for(name, test, node) | select('in', override.names) | list %}
-  {% set lifted = test.enforced and (override.every == 'warn' or named) %}
-  {% set can_block = test.severity == 'error' and not lifted and (declared in [none, 'fail'] or sluice._has_own_error_if(test)) %}
-  {% set scope = sluice._bare_sql(test.where) if test.where else none %}
-  {% set rule = dict(
-    meaning, name=name, test=test, scope=scope,
-    action='warn' if lifted or test.shadow else declared, declared=declared, lifted=true if lifted else false, shadow=test.shadow,
-    keeps=declared == 'quarantine' and not test.shadow, waived=none, excused=none,
-    warn_if=test.warn_if, blocks_if=test.error_if if can_block else none
-  ) %}
-  {% if scope and rule.kind == 'row' %}
-    {% do rule.update({'violation': sluice._within_scope(rule.violation, scope), 'filter': none}) %}
-  {% endif %}
-  {% set sense = rule.violation if rule.kind == 'row' else [test.type, rule.arguments | dictsort, scope, rule.keep_first_by] | join('|') %}
-  {% do rule.update({
-    'hash': local_md5(sense ~ (test.fail_calc or '') ~ ('|one copy' if rule.keep_one_copy else ''))[:8],
-    'beyond': sluice._beyond_the_row(rule.violation if rule.kind == 'row' else sluice._sql_of([rule])),
-    'literal': sluice._literal(rule.name),
-    'gate_only': test.action and (node.resource_type == 'snapshot' or sluice._meta(node)) and sluice._is_gate_only(rule, node),
-  }) %}
-  {{ return(rule) }}
-{% endmacro %}
-
-
 {# A table cannot tell whether a rule holds if it lacks a column that the rule reads. Nor can a snapshot's history tell
    what was true of its query's rows as a whole. #}
 {% macro _is_gate_only(rule, node) %}
   {% if rule.kind == 'table' and node.resource_type == 'snapshot' %}
     {{ return(true) }}
   {% endif %}
-  {% set unpublished = sluice._names_in_meta(node, 'quarantine_only') %}
-  {{ return(true if unpublished and sluice._names_read_by(rule) | select('in', sluice._unquoted(unpublished)) | list else false) }}
-{% endmacro %}
-
-
-{# Whether the user set `error_if`. A test that gives its own verdict sets one itself. #}
-{% macro _has_own_error_if(test) %}
-  {{ return(not test.error_if.default and not sluice._measured_by(test)) }}
+  {% set unpublished = sluice._unquoted(rule.test.unpublished) %}
+  {{ return(true if unpublished and sluice._names_read_by(rule) | select('in', unpublished) | list else false) }}
 {% endmacro %}

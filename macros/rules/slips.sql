@@ -1,10 +1,12 @@
 {# Keys of sluice's that are misspelt or out of place. #}
 
-{# `shadow` is too short and too common a word to look for anywhere but in the config. #}
+{# From the keys that tests have `in_meta`, in their `config` and among their `arguments`. `shadow` is too short and too common
+   a word to look for anywhere but in the config. #}
 {% macro _slips(in_meta, in_config, in_arguments) %}
   {% set own_keys = ['on_violation', 'default_on_violation', 'keep_first_by', 'keep_one_copy'] %}
   {% set slips = {'shadow': 'shadow'} if 'shadow' in in_config else {} %}
-  {% for key in in_meta | reject('in', own_keys) | list + in_config | list + in_arguments | list if key | length > 8 %}
+  {% set meta_keys = sluice._meta({'meta': in_meta}) | reject('in', own_keys) | list %}
+  {% for key in meta_keys + in_config | list + in_arguments | list if key | length > 8 %}
     {% set meant = sluice._slip_for(key | lower, own_keys) %}
     {% do slips.update({key: meant} if meant else {}) %}
   {% endfor %}
@@ -12,16 +14,16 @@
 {% endmacro %}
 
 
-{# Keys that are misspelt or out of place, with which a rule would silently be an ordinary test. #}
-{% macro _misplaced_keys(test_node, slips) %}
+{# The problems of a node's tests that have one of these `slips`, with which a rule would silently be an ordinary test. #}
+{% macro _misplaced_keys(node, slips) %}
   {% set problems = [] %}
-  {% for place, keys in [
-    ('meta', sluice._meta(test_node)),
-    ('config', test_node.config),
-    ('the arguments', (test_node.get('test_metadata') or {}).get('kwargs') or {}),
-  ] %}
-    {% for key, meant in slips.items() if key in keys and (place, key) != ('meta', meant) %}
-      {% do problems.append('`' ~ key ~ '` in ' ~ place ~ ' does nothing. Write `config: {meta: {' ~ meant ~ ': ' ~ keys[key] ~ '}}`.') %}
+  {% for test in sluice._index().tests.get(node.unique_id, []) %}
+    {% set arguments = (test.get('test_metadata') or {}).get('kwargs') or {} %}
+    {% for place, keys in [('meta', sluice._meta(test)), ('config', test.config), ('the arguments', arguments)] %}
+      {% for key, meant in slips.items() if key in keys and (place, key) != ('meta', meant) %}
+        {% set text = '`' ~ key ~ '` in ' ~ place ~ ' does nothing. Write `config: {meta: {' ~ meant ~ ': ' ~ keys[key] ~ '}}`.' %}
+        {% do problems.append(sluice._problem(sluice._subject(node), test.name, text)) %}
+      {% endfor %}
     {% endfor %}
   {% endfor %}
   {{ return(problems) }}

@@ -27,7 +27,7 @@
   {%- if node.config.get('hard_deletes') == 'new_record' %}
     and not {{ sluice._is_deletion_record(node) }}
   {%- endif %}
-) as current_versions
+) as _sluice_current_versions
 {%- endmacro %}
 
 

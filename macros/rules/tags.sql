@@ -40,7 +40,7 @@
   {% set asked = [] %}
   {% for owner, tests in sluice._index().tests.items() %}
     {% for node in tests if ((node.get('test_metadata') or {}).get('kwargs') or {}).get('rules_from') %}
-      {% set test = sluice._test_record(node) %}
+      {% set test = sluice._test_record(node, graph.nodes[owner]) %}
       {% if sluice._reads_table(test, source) %}
         {% set given = sluice._rendered_arguments(dict(test, arguments={'tag': test.arguments.get('tag')}), graph.nodes[owner]).tag %}
         {% do asked.extend(sluice._plain_tags(sluice._as_list(given)) or tags) %}

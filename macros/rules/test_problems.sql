@@ -5,29 +5,12 @@
 {% endmacro %}
 
 
+{# What is wrong with a test as a rule of this node. #}
 {% macro _rule_problems(test, node) %}
   {% if test.action not in sluice._actions() %}
-    {{ return([sluice._unknown_action(test.meta.on_violation)]) }}
+    {{ return(test.problems) }}
   {% endif %}
-  {% set how = sluice._how_judged(test) %}
-  {% set problems = sluice._argument_problems(test, how.entry) + (sluice._parent_problems(test, node) if test.parents else []) %}
-  {% if test.action == 'fail' and test.severity == 'warn' %}
-    {% do problems.append(sluice._fail_but_warn()) %}
-  {% endif %}
-  {% if how.kind == 'table' and test.action in ['drop', 'quarantine'] %}
-    {% do problems.append('`' ~ test.action ~ '` withholds single rows, but sluice can only run ' ~ test.type
-      ~ ' on all the rows together. Use `warn` or `fail`, or `none` to opt out.' ~ ('' if how.entry else ' If the test does judge one '
-      ~ 'row at a time, teach it to sluice with a macro named sluice_violation__' ~ test.type.split('.')[1] ~ '.')) %}
-  {% endif %}
-  {% set order = test.meta.get('keep_first_by') %}
-  {% if order is not none and how.kind != 'duplicates' %}
-    {% do problems.append('`keep_first_by` picks one row of a duplicate group, and ' ~ test.type ~ ' finds no duplicates. Remove it.') %}
-  {% elif order is not none and not sluice._as_list(order) %}
-    {% do problems.append('`keep_first_by` is empty. Give an ordering, such as "updated_at desc".') %}
-  {% endif %}
-  {% if test.meta.get('keep_one_copy') and how.kind != 'duplicates' and not test.defaulted %}
-    {% do problems.append('`keep_one_copy` keeps one of several equal rows, and ' ~ test.type ~ ' finds no duplicates. Remove it.') %}
-  {% endif %}
+  {% set problems = test.problems + (sluice._parent_problems(test, node) if test.parents else []) %}
   {% if node.resource_type == 'snapshot' %}
     {% do problems.extend(sluice._snapshot_rule_problems(test, node)) %}
   {% endif %}
@@ -40,18 +23,15 @@
 {% endmacro %}
 
 
-{% macro _argument_problems(test, entry) %}
-  {% if not entry %}
-    {{ return([]) }}
-  {% endif %}
+{% macro _argument_problems(type, arguments, entry) %}
   {% set allowed = entry.required + entry.optional | list %}
   {% set problems = [] %}
-  {% for name in test.arguments if name not in allowed %}
-    {% do problems.append('sluice does not know the argument `' ~ name ~ '` of ' ~ test.type ~ ', and will not ignore it. '
+  {% for name in arguments if name not in allowed %}
+    {% do problems.append('sluice does not know the argument `' ~ name ~ '` of ' ~ type ~ ', and will not ignore it. '
       ~ 'The arguments are ' ~ allowed | join(', ') ~ '.') %}
   {% endfor %}
-  {% for name in entry.required if test.arguments.get(name) is none %}
-    {% do problems.append(test.type ~ ' needs the argument `' ~ name ~ '`. Add it under `arguments`.') %}
+  {% for name in entry.required if arguments.get(name) is none %}
+    {% do problems.append(type ~ ' needs the argument `' ~ name ~ '`. Add it under `arguments`.') %}
   {% endfor %}
   {{ return(problems) }}
 {% endmacro %}
@@ -77,6 +57,9 @@
 
 
 {% macro _is_upstream(id, node) %}
+  {% if id in (node.depends_on.get('nodes') or []) %}
+    {{ return(true) }}
+  {% endif %}
   {% set search = namespace(level=[node.unique_id], seen={}) %}
   {% for _ in graph.nodes if search.level %}
     {% set parents = [] %}
@@ -104,5 +87,39 @@
       {% do problems.append('`' ~ name ~ '` is ' ~ tojson(threshold.text) ~ '. Write a comparison, such as ">10" or ">= 0.3%".') %}
     {% endif %}
   {% endfor %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{# What is wrong with a test as a rule of any node. #}
+{% macro _action_problems(test) %}
+  {% if test.action not in sluice._actions() %}
+    {{ return([sluice._unknown_action(test.meta.on_violation)]) }}
+  {% endif %}
+  {% set picks_rows = test.meta.get('keep_first_by') is not none or test.meta.get('keep_one_copy') %}
+  {{ return(test.argument_problems
+    + ([sluice._fail_but_warn()] if test.action == 'fail' and test.severity == 'warn' else [])
+    + ([sluice._cannot_withhold(test)] if test.kind == 'table' and test.action in ['drop', 'quarantine'] else [])
+    + (sluice._picking_problems(test) if picks_rows else [])) }}
+{% endmacro %}
+
+
+{% macro _cannot_withhold(test) %}
+  {% set teach = ' If the test does judge one row at a time, teach it to sluice with a macro named sluice_violation__' %}
+  {{ return('`' ~ test.action ~ '` withholds single rows, but sluice can only run ' ~ test.type ~ ' on all the rows together. '
+    ~ 'Use `warn` or `fail`, or `none` to opt out.' ~ ('' if test.entry else teach ~ test.type.split('.')[1] ~ '.')) }}
+{% endmacro %}
+
+
+{% macro _picking_problems(test) %}
+  {% set problems, order = [], test.meta.get('keep_first_by') %}
+  {% if order is not none and test.kind != 'duplicates' %}
+    {% do problems.append('`keep_first_by` picks one row of a duplicate group, and ' ~ test.type ~ ' finds no duplicates. Remove it.') %}
+  {% elif order is not none and not sluice._as_list(order) %}
+    {% do problems.append('`keep_first_by` is empty. Give an ordering, such as "updated_at desc".') %}
+  {% endif %}
+  {% if test.meta.get('keep_one_copy') and test.kind != 'duplicates' and not test.defaulted %}
+    {% do problems.append('`keep_one_copy` keeps one of several equal rows, and ' ~ test.type ~ ' finds no duplicates. Remove it.') %}
+  {% endif %}
   {{ return(problems) }}
 {% endmacro %}

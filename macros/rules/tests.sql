@@ -1,77 +1,100 @@
-{# Test nodes become test records. #}
+{# Test nodes become test records. Most tests differ from others only in a name and a column, so all else is worked out
+   once for each shape of test. #}
 
-{# A node's tests as records, with the constraints of its contract that are opted in. #}
-{% macro _tests_of(node) %}
-  {% set known = sluice._recall('tests:' ~ node.unique_id) %}
-  {% if known %}
-    {{ return(known) }}
-  {% endif %}
-  {% set index, tests = sluice._index(), [] %}
-  {% for test in index.tests.get(node.unique_id, []) | sort(attribute='name') %}
-    {% do tests.append(sluice._test_record(test)) %}
+{# What a test node of `owner` declares. The record has what `_shape_of` gives, and:
+     id, name
+     arguments     not rendered yet, and whether any is `templated`
+     parents       the other nodes that it reads
+     unpublished   the names in its model's `quarantine_only` #}
+{% macro _test_record(node, owner, unpublished=[]) %}
+  {% set declared, config, needs = node['test_metadata'] or {}, node['config'], node['depends_on'] or {} %}
+  {% set arguments = {} %}
+  {% for name, value in (declared['kwargs'] or {}).items() if name != 'model' %}
+    {% do arguments.update({name: value}) %}
   {% endfor %}
-  {% do tests.extend(index.contracts.get(node.unique_id, [])) %}
-  {% set settled = sluice._with_defaults(tests, node) if node.unique_id in index.defaulted else tests %}
-  {{ return(sluice._remember('tests:' ~ node.unique_id, settled)) }}
+  {% set values_matter = declared['name'] not in ['not_null', 'unique', 'accepted_values', 'relationships', 'expect']
+    or arguments.values() | select('none') | list %}
+  {% set key = 'shape:' ~ [
+    node['package_name'], declared['namespace'], declared['name'], needs['macros'], arguments if values_matter else arguments | list,
+    node['meta'], config['meta'], config['where'], config['severity'], config['warn_if'], config['error_if'], config['fail_calc'],
+  ] %}
+  {{ return(dict(
+    sluice._recall(key) or sluice._remember(key, sluice._shape_of(node, arguments)),
+    id=node['unique_id'],
+    name=node['name'],
+    arguments=arguments,
+    templated=modules.re.search('\\{[{%#]|\\b(env_var|ref|var|source|doc)\\s*\\(', arguments ~ config['where']) is not none,
+    parents=(needs['nodes'] or []) | reject('equalto', owner['unique_id']) | list,
+    unpublished=unpublished
+  )) }}
 {% endmacro %}
 
 
-{# Whether a rule of the node may block its write. Any row of a rule table may have the action `fail`. #}
-{% macro _may_block(node) %}
-  {% for test in sluice._tests_of(node) if test.enforced and test.severity == 'error' %}
-    {% if test.action == 'fail' or sluice._has_own_error_if(test) or test.arguments.get('rules_from') %}
-      {{ return(true) }}
+{# What tests of one shape have in common:
+     type                  `<package>.<test>`, by the macro that dbt found for it. It is none for a singular test
+     kind, entry, taught   see `_how_judged`. `measure` is the entry again if it has one, and otherwise empty
+     package, meta, message, where, severity, warn_if, error_if, fail_calc    from its config
+     scope                 `where`, fit to stand in other SQL
+     own_error_if          whether the user set `error_if`. A test that gives its own verdict sets one itself
+     passes_when_clean     whether it is sure to pass if no row breaks it
+     argument_problems     what is wrong with the names of its arguments
+   and what `_with_action` adds. #}
+{% macro _shape_of(node, arguments) %}
+  {% set config, meta, type = node.config, sluice._meta(node), sluice._type_of(node) %}
+  {% set how = sluice._how_judged(type, arguments) if type else {'kind': none, 'entry': none, 'taught': none} %}
+  {% set measure = how.entry if how.entry and 'measure' in how.entry else {} %}
+  {% set warn_if, error_if = sluice._threshold(config.get('warn_if')), sluice._threshold(config.get('error_if')) %}
+  {% set fail_calc = none if (config.get('fail_calc') or 'count(*)') | lower | replace(' ', '') == 'count(*)' else config.fail_calc %}
+  {% set test = dict(
+    how,
+    type=type,
+    name=node.name,
+    measure=measure,
+    package=node.get('package_name') or project_name,
+    meta=meta,
+    message=(meta.get('message') or '') | string | trim or none,
+    where=config.get('where') or none,
+    scope=sluice._bare_sql(config.where) if config.get('where') else none,
+    severity=sluice._word(config.get('severity') or 'error'),
+    warn_if=warn_if,
+    error_if=error_if,
+    fail_calc=fail_calc,
+    own_error_if=not error_if.default and not measure,
+    passes_when_clean=warn_if.needs_failures and error_if.needs_failures and not fail_calc,
+    argument_problems=sluice._argument_problems(type, arguments, how.entry) if how.entry else []
+  ) %}
+  {{ return(sluice._with_action(test)) }}
+{% endmacro %}
+
+
+{% macro _type_of(node) %}
+  {% set declared = node.get('test_metadata') %}
+  {% for id in (node.get('depends_on', {}).get('macros') or [] if declared else []) if id.endswith('.test_' ~ declared.name) %}
+    {% if declared.get('namespace') in [none, id.split('.')[1]] %}
+      {{ return(id.split('.')[1] ~ '.' ~ declared.name) }}
     {% endif %}
   {% endfor %}
-  {{ return(false) }}
+  {{ return((declared.get('namespace') or 'dbt') ~ '.' ~ declared.name if declared else none) }}
 {% endmacro %}
 
 
-{# The record of one test, by its id. #}
-{% macro _test_of(id) %}
-  {% set owner = graph.nodes[sluice._owner_of(graph.nodes[id])] %}
-  {{ return(sluice._tests_of(owner) | selectattr('id', 'equalto', id) | first) }}
-{% endmacro %}
-
-
-{# What a test node declares. `type` is `<package>.<test>`, by the macro that dbt found for it, and none for a
-   singular test. `arguments` are not rendered yet. `parents` are the other nodes that it reads. #}
-{% macro _test_record(node) %}
-  {% set declared = node.get('test_metadata') or {} %}
-  {% set macros = node.get('depends_on', {}).get('macros') or [] %}
-  {% set packages = [] %}
-  {% for id in macros if id.endswith('.test_' ~ declared.get('name')) and declared.get('namespace') in [none, id.split('.')[1]] %}
-    {% do packages.append(id.split('.')[1]) %}
-  {% endfor %}
-  {% set arguments = {} %}
-  {% for key, value in (declared.get('kwargs') or {}).items() if key != 'model' %}
-    {% do arguments.update({key: value}) %}
-  {% endfor %}
-  {% set config = node.config %}
-  {% set meta = sluice._meta(node) %}
-  {% set test = {
-    'id': node.get('unique_id'),
-    'name': node.name,
-    'package': node.get('package_name') or project_name,
-    'type': (packages[0] if packages else declared.get('namespace') or 'dbt') ~ '.' ~ declared.name if declared else none,
-    'arguments': arguments,
-    'parents': (node.get('depends_on', {}).get('nodes') or []) | reject('equalto', sluice._owner_of(node)) | list,
-    'meta': meta,
-    'message': (meta.get('message') or '') | string | trim or none,
-    'where': config.get('where') or none,
-    'severity': sluice._word(config.get('severity') or 'error'),
-    'warn_if': sluice._threshold(config.get('warn_if')),
-    'error_if': sluice._threshold(config.get('error_if')),
-    'fail_calc': none if (config.get('fail_calc') or 'count(*)') | lower | replace(' ', '') == 'count(*)' else config.fail_calc,
-  } %}
-  {{ return(sluice._with_action(test, sluice._action(meta.get('on_violation')))) }}
-{% endmacro %}
-
-
-{# A test with its `action`, which is none for an ordinary test. One that has an action is either `enforced`, or in
-   `shadow`: judged and logged at the gate, and otherwise left the ordinary test that it was. #}
-{% macro _with_action(test, action) %}
-  {% set shadow = action
-    and (sluice._override().every == 'shadow' or sluice._boolean(test.meta.get('shadow'), '`shadow` of ' ~ test.name)) %}
-  {{ return(dict(test, action=action, shadow=true if shadow else false, enforced=true if action and not shadow else false)) }}
+{# A test with:
+     action      none for an ordinary test
+     default     the action that `default_on_violation` names, or none. It is `defaulted` if its action is from there
+     enforced, shadow    one that has an action is one or the other. In shadow it is judged and logged at the gate, and
+                 otherwise left the ordinary test that it was
+     lifted, lifts       whether `sluice_override` lifts all its rules, and the names of the single rules that it lifts
+     problems    what is wrong with it as a rule, wherever it stands #}
+{% macro _with_action(test) %}
+  {% set default = sluice._action(test.meta.get('default_on_violation')) if 'on_violation' not in test.meta else none %}
+  {% set defaulted = default in sluice._actions() %}
+  {% set action = sluice._fitted_action(test, default) if defaulted else sluice._action(test.meta.get('on_violation')) %}
+  {% set override = sluice._override() if action else {} %}
+  {% set shadow = action and (override.every == 'shadow' or sluice._boolean(test.meta.get('shadow'), '`shadow` of ' ~ test.name)) %}
+  {% set enforced = true if action and not shadow else false %}
+  {% set acting = dict(
+    test, action=action, default=default, defaulted=defaulted, enforced=enforced, shadow=true if shadow else false,
+    lifted=enforced and override.every == 'warn', lifts=override.names if enforced else []
+  ) %}
+  {{ return(dict(acting, problems=sluice._action_problems(acting) if action else [])) }}
 {% endmacro %}

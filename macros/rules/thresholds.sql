@@ -1,20 +1,12 @@
 {# A threshold: its `text`, whether it is dbt's `default` or a `percent`, and its `operator` and number. The number
-   is `digits / scale`, so that comparing needs whole numbers only. Other SQL, like `between 1 and 5`, has no operator. #}
+   is `digits / scale`, so that comparing needs whole numbers only. Other SQL, like `between 1 and 5`, has no operator.
+   It `needs_failures` if none at all cannot meet it. #}
 {% macro _threshold(given) %}
   {% set text = (given or '!= 0') | string | trim %}
-  {% set parts = modules.re.findall('^(!=|<>|>=|<=|==|=|>|<)\\s*(\\d+\\.?\\d*|\\.\\d+)\\s*(%?)$', text) %}
-  {% if not parts %}
-    {{ return({'text': text, 'default': false, 'percent': '%' in text, 'operator': none}) }}
+  {% if text | replace(' ', '') == '!=0' %}
+    {{ return({'text': text, 'default': true, 'percent': false, 'operator': '!=', 'digits': 0, 'scale': 1, 'needs_failures': true}) }}
   {% endif %}
-  {% set operator, number, percent = parts[0] %}
-  {{ return({
-    'text': text,
-    'default': text | replace(' ', '') == '!=0',
-    'percent': percent == '%',
-    'operator': {'<>': '!=', '==': '='}.get(operator, operator),
-    'digits': number | replace('.', '') | int,
-    'scale': 10 ** ((number ~ '.').split('.')[1] | length),
-  }) }}
+  {{ return(sluice._own_threshold(text)) }}
 {% endmacro %}
 
 
@@ -44,4 +36,23 @@
 
 {% macro _worst(statuses) %}
   {{ return('error' if 'error' in statuses else 'warn' if 'warn' in statuses else 'pass') }}
+{% endmacro %}
+
+
+{% macro _own_threshold(text) %}
+  {% set parts = modules.re.findall('^(!=|<>|>=|<=|==|=|>|<)\\s*(\\d+\\.?\\d*|\\.\\d+)\\s*(%?)$', text) %}
+  {% if not parts %}
+    {{ return({'text': text, 'default': false, 'percent': '%' in text, 'operator': none, 'needs_failures': false}) }}
+  {% endif %}
+  {% set sign, number, percent = parts[0] %}
+  {% set operator, digits = {'<>': '!=', '==': '='}.get(sign, sign), number | replace('.', '') | int %}
+  {{ return({
+    'text': text,
+    'default': false,
+    'percent': percent == '%',
+    'operator': operator,
+    'digits': digits,
+    'scale': 10 ** ((number ~ '.').split('.')[1] | length),
+    'needs_failures': operator == '>' or (operator == '>=' and digits > 0) or (operator == '!=' and digits == 0),
+  }) }}
 {% endmacro %}

@@ -3,7 +3,8 @@
      stamp, invocation           when, and by which run
      mode        `full` (a table), `refresh` (an incremental model or a snapshot built whole), `incremental` or `view`
      strategy    see `_strategy`. A table or a view has one with no key
-     replay      whether held rows are offered too #}
+     replay      whether held rows are offered too
+     trial       whether the run reads a part of its input only, and so is not logged #}
 {% macro _new_write(node) %}
   {% set materialized = node.config.materialized %}
   {% set grows = materialized in ['incremental', 'snapshot'] %}
@@ -18,16 +19,15 @@
     'invocation': invocation_id,
     'mode': 'incremental' if incremental else 'refresh' if grows else 'full' if materialized == 'table' else materialized,
     'strategy': dict(strategy, range=batch_range, reach=batch_range) if batch_range else strategy,
-    'replay': true if incremental and sluice._should_replay(node, strategy) else false,
+    'replay': true if incremental and sluice._switch('sluice_replay') and sluice._can_replay(node, strategy) else false,
+    'trial': sluice._trial_run(),
   }) }}
 {% endmacro %}
 
 
 {# A replay needs a quarantine to take rows from, and a strategy that can write them safely. #}
-{% macro _should_replay(node, strategy) %}
-  {{ return(sluice._switch('sluice_replay')
-    and sluice._own_companion(this, 'quarantine')
-    and not sluice._no_replay_because(node, strategy)) }}
+{% macro _can_replay(node, strategy) %}
+  {{ return(sluice._own_companion(this, 'quarantine') and not sluice._no_replay_because(node, strategy)) }}
 {% endmacro %}
 
 

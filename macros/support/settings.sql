@@ -29,7 +29,8 @@
 
 {# A var that is off unless it is set. #}
 {% macro _switch(name) %}
-  {{ return(sluice._boolean(var(name, false), 'The var ' ~ name)) }}
+  {% set given = var(name, false) %}
+  {{ return(given is not false and sluice._boolean(given, 'The var ' ~ name)) }}
 {% endmacro %}
 
 
@@ -46,14 +47,7 @@
    single rules that it lifts, in lower case. #}
 {% macro _override() %}
   {% set given = var('sluice_override', none) %}
-  {% set word = sluice._word(given) %}
-  {% if given is mapping and not given.values() | map('string') | map('trim') | map('lower') | reject('equalto', 'warn') | list %}
-    {{ return({'every': none, 'names': given | map('string') | map('trim') | map('lower') | list}) }}
-  {% elif word not in ['warn', 'shadow', 'none', 'false', 'off', ''] %}
-    {% do sluice._refuse(['The var sluice_override is ' ~ tojson(given) ~ '. Write warn or shadow for every rule, or '
-      ~ '{rule_name: warn} for single rules.']) %}
-  {% endif %}
-  {{ return({'every': word if word in ['warn', 'shadow'] else none, 'names': []}) }}
+  {{ return({'every': none, 'names': []} if given is none else sluice._given_override(given)) }}
 {% endmacro %}
 
 
@@ -69,4 +63,16 @@
     {% endif %}
   {% endfor %}
   {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _given_override(given) %}
+  {% set word = sluice._word(given) %}
+  {% if given is mapping and not given.values() | map('string') | map('trim') | map('lower') | reject('equalto', 'warn') | list %}
+    {{ return({'every': none, 'names': given | map('string') | map('trim') | map('lower') | list}) }}
+  {% elif word not in ['warn', 'shadow', 'none', 'false', 'off', ''] %}
+    {% do sluice._refuse(['The var sluice_override is ' ~ tojson(given) ~ '. Write warn or shadow for every rule, or '
+      ~ '{rule_name: warn} for single rules.']) %}
+  {% endif %}
+  {{ return({'every': word if word in ['warn', 'shadow'] else none, 'names': []}) }}
 {% endmacro %}

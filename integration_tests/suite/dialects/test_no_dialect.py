@@ -11,7 +11,7 @@ pytestmark = pytest.mark.engines("duckdb")
 
 def test_ordinary_tests_work_and_a_rule_is_refused_by_name(project):
     project.configure(dispatch=[*DISPATCH, {"macro_namespace": "sluice", "search_order": ["shop", "sluice"]}])
-    project.write("macros/traits.sql", "{% macro default__engine_traits() %}{{ return({}) }}{% endmacro %}")
+    project.write("macros/traits.sql", "{% macro default__engine() %}{{ return({}) }}{% endmacro %}")
     project.model("orders", amounts((1, 1), (2, -2)), STRICT)
     assert "orders, rule positive: sluice has no dialect for the adapter" in project.dbt("build", ok=False).output
     assert project.relations() == set()

@@ -2,17 +2,16 @@
 {% macro _after_the_write() %}
   {% set ticket = sluice._own_ticket() %}
   {% if not ticket %}
-    {% do sluice._refuse([sluice._went_round_the_gate(model)] if sluice._insists_on_the_gate(graph.nodes[model.unique_id]) else []) %}
+    {% do sluice._refuse([sluice._went_round_the_gate(model)] if sluice._plan(graph.nodes[model.unique_id]).insists else []) %}
   {% elif ticket.phase == 'writing' %}
-    {% do sluice._note_known_results(ticket, sluice._settle(ticket)) %}
+    {% set tested = ticket.verdicts | selectattr('rule.test.id', 'in', selected_resources) | rejectattr('rule.shadow') | list %}
+    {% set shares_results = tested and not sluice._switch('sluice_rescan') %}
+    {% set surveys = shares_results and ticket.write.mode == 'incremental' %}
+    {% set rules = tested | map(attribute='rule') | list %}
+    {% set survey = sluice._wanted_survey(ticket.write, rules, ticket.to_settle.stage) if surveys else none %}
+    {% set surveyed = sluice._settle(ticket, survey) %}
+    {% do sluice._note_known_results(ticket, tested, surveyed) if shares_results %}
   {% endif %}
-{% endmacro %}
-
-
-{# Rules that came from a default, or that are in shadow, never stop a run because they could not be applied. #}
-{% macro _insists_on_the_gate(node) %}
-  {% set strict = sluice._tests_of(node) | selectattr('enforced') | rejectattr('defaulted') | list %}
-  {{ return(strict or sluice._meta(node).get('quarantine_only')) }}
 {% endmacro %}
 
 

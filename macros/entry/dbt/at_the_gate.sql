@@ -4,7 +4,7 @@
   {% set ruled = node and sluice._has_rules(node.unique_id) %}
   {% if (ruled or (node and node.config.materialized == 'incremental')) and sluice._is_own_query(sql) %}
     {% if ruled %}
-      {% do sluice._refuse(sluice._unchecked_problems(node)) %}
+      {% do sluice._check_unless_checked(node) %}
       {{ return(sluice._gate(sql, call)) }}
     {% elif sluice._constraint_hooks(node) and is_incremental() %}
       {% do sluice._drop_stale_constraints(node, sluice._without_final_semicolon(sql)) %}
@@ -21,27 +21,9 @@
   {% if not (sluice._building() and sluice._has_rules(model.unique_id)) or sluice._is_handing_on() %}
     {{ return(call.macro(*(call.before + [sql] + call.after | list), **call.keywords)) }}
   {% endif %}
-  {% do sluice._refuse(sluice._unchecked_problems(graph.nodes[model.unique_id])) %}
+  {% do sluice._check_unless_checked(graph.nodes[model.unique_id]) %}
   {% set key = sluice._own_key('snapshot') %}
   {{ return(sluice._recall(key) or sluice._remember(key, sluice._gate(sql, dict(call, relation=this, temporary=false)))) }}
-{% endmacro %}
-
-
-{# dbt-snowflake makes the view from which an incremental write reads with a macro that is not dispatched. It then
-   compares that with the table, and there the view is made again, of the rows that pass. #}
-{% macro _batch_at_the_gate(relation) %}
-  {% set node = sluice._model_being_built() %}
-  {% if not node or model.language != 'sql' or sluice._own_ticket() %}
-    {{ return(none) }}
-  {% elif sluice._has_rules(node.unique_id) %}
-    {% set call = {
-      'macro': sluice._batch_relation_sql, 'before': [relation], 'after': [], 'keywords': {},
-      'relation': relation, 'temporary': true,
-    } %}
-    {% do sluice._run(sluice._at_the_gate(compiled_code, call)) %}
-  {% elif sluice._constraint_hooks(node) %}
-    {% do sluice._drop_stale_constraints(node, 'select * from ' ~ relation) %}
-  {% endif %}
 {% endmacro %}
 
 
@@ -60,11 +42,12 @@
 {% endmacro %}
 
 
-{# The problems of a node that the start of the run could not check. #}
-{% macro _unchecked_problems(node) %}
-  {% if sluice._recall('before') is not none %}
-    {{ return(sluice._declaration_problems(node) if sluice._retrying() else []) }}
+{# Refuses a node for the problems that the start of the run could not check. #}
+{% macro _check_unless_checked(node) %}
+  {% if sluice._recall('before') is none %}
+    {% do sluice._refuse([sluice._problem(node.name, none, "it has rules, but dbt skipped sluice's on-run-start hook, which checks "
+      ~ 'them and prepares the log. dbt 1.12 does that under --use-v2-parser. Run without that flag.')]) %}
+  {% elif sluice._retrying() %}
+    {% do sluice._refuse(sluice._misplaced_keys(node, sluice._index().slips) + sluice._declaration_problems(node)) %}
   {% endif %}
-  {{ return([sluice._problem(node.name, none, "it has rules, but dbt skipped sluice's on-run-start hook, which checks them and "
-    ~ 'prepares the log. dbt 1.12 does that under --use-v2-parser. Run without that flag.')]) }}
 {% endmacro %}

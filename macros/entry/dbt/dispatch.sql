@@ -59,7 +59,7 @@
 
 {# Invocations that start together may all find their schema missing, and take turns to create it. #}
 {% macro default__create_schema(relation) %}
-  {% if sluice._building() and (sluice._index().defaulted or selected_resources | select('in', sluice._index().declared) | list) %}
+  {% if sluice._building() and sluice._ruled(selected_resources) %}
     {% do sluice._in_turn([]) %}
   {% endif %}
   {{ return(sluice._next_macro('create_schema', adapter.dispatch('create_schema'))(relation, *varargs, **kwargs)) }}
@@ -67,7 +67,7 @@
 
 
 {% macro default__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) %}
-  {% set own = sluice._recall('result:' ~ model.unique_id) or sluice._own_test_sql(main_sql) %}
+  {% set own = 'reached' if main_sql == sluice._dispatch_probe() else sluice._own_test_sql() %}
   {% if own %}
     {{ return(own) }}
   {% endif %}

@@ -1,8 +1,9 @@
 {% macro list_rules(model=none) %}
-  {% set index, nodes = sluice._index(), [] %}
-  {% do sluice._refuse(sluice._default_problems()) %}
-  {% for id in dict(index.declared, **index.defaulted) if not model or graph.nodes[id].name | lower == model | trim | lower %}
-    {% do nodes.append(graph.nodes[id]) %}
+  {% set nodes = [] %}
+  {% for id in sluice._index().concerned if not model or graph.nodes[id].name | lower == model | trim | lower %}
+    {% set plan = sluice._plan(graph.nodes[id]) %}
+    {% do sluice._refuse(sluice._default_problems(plan.tests)) %}
+    {% do nodes.append(graph.nodes[id]) if plan.ruled or plan.tests | selectattr('default') | list %}
   {% endfor %}
   {% if not nodes %}
     {% do print('No model' ~ (' named ' ~ model if model else '') ~ ' has a rule. '
@@ -14,7 +15,7 @@
     {% if loop.first or sluice._heading_for(node) != sluice._heading_for(loop.previtem) %}
       {% do print(sluice._heading_for(node)) %}
     {% endif %}
-    {% set problems = undispatched + sluice._declaration_problems(node) %}
+    {% set problems = undispatched + sluice._misplaced_keys(node, sluice._index().slips) + sluice._declaration_problems(node) %}
     {% for line in ([] if problems else sluice._rule_lines(node)) %}
       {% do print('  ' ~ line) %}
     {% endfor %}

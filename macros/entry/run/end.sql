@@ -1,23 +1,17 @@
 {# The package's `on-run-end` hook: logs the writes that failed or never began, clears up after them, logs the results of tests if
    asked to, sums up the rules in shadow, and notices a model whose write never met the gate. #}
 {% macro _end_run(given) %}
-  {% set results = sluice._plain_results(given) if execute else [] %}
-  {% set bypassed = [] %}
-  {% if sluice._building() and sluice._native_materializations() %}
-    {% do bypassed.extend(sluice._account_for_skipped_natives(results)) %}
+  {% set natives = sluice._building() and sluice._native_materializations() %}
+  {% if not execute or not (natives or sluice._index().concerned or sluice._logs_tests()) %}
+    {{ return('') }}
   {% endif %}
-  {% set ran = results | map(attribute='id') | list if sluice._building() else [] %}
-  {% set ruled = sluice._ruled(ran) if ran else [] %}
-  {% if ruled %}
-    {% do bypassed.extend(sluice._account_for_writes(results, ruled)) %}
-  {% endif %}
-  {% if ruled and (sluice._index().shadows or sluice._override().every == 'shadow') %}
-    {% do sluice._summarize_shadows(ruled) %}
-  {% endif %}
-  {% if execute and (ruled or sluice._logs_tests()) and not sluice._trial_run() and not sluice._no_dialect() %}
-    {% set unbuilt = sluice._unbuilt_events(results) if ran else [] %}
-    {% do sluice._log_events(unbuilt + (sluice._test_events(results) if sluice._logs_tests() else [])) %}
-  {% endif %}
+  {% set results = sluice._plain_results(given) %}
+  {% set bypassed = sluice._account_for_skipped_natives(results) if natives else [] %}
+  {% set ruled = sluice._ruled(results | map(attribute='id') | list) if sluice._building() else [] %}
+  {% do bypassed.extend(sluice._account_for_writes(results, ruled)) if ruled %}
+  {% do sluice._mention_scanned_rows(results) if results | selectattr('failures') | list %}
+  {% set unbuilt = sluice._building() and results | selectattr('status', 'in', ['error', 'skipped']) | list %}
+  {% do sluice._log_results(results, unbuilt) if (ruled and unbuilt) or sluice._logs_tests() %}
   {% do sluice._refuse(bypassed) %}
   {{ return('') }}
 {% endmacro %}
@@ -25,26 +19,41 @@
 
 {# Returns a problem for each model that went round the gate. #}
 {% macro _account_for_writes(results, ruled) %}
-  {% set bypassed = [] %}
+  {% set bypassed, shadowed = [], [] %}
   {# No gate is still to come, so no later drop has one to wait for. #}
   {% do sluice._remember('before', {}) %}
-  {% for result in results if result.id in ruled %}
-    {% set node = graph.nodes[result.id] %}
-    {% set tickets = sluice._tickets_of(node.unique_id).values() | list %}
-    {% set unsettled = tickets | rejectattr('phase', 'equalto', 'blocked') | list %}
-    {% if result.status.endswith('success') and 'partial' not in result.status %}
-      {% set missed = not tickets | selectattr('phase', 'equalto', 'written') | list %}
-      {% if missed and sluice._insists_on_the_gate(node) %}
-        {% do bypassed.append(sluice._went_round_the_gate(node)) %}
-      {% elif missed %}
-        {% do log('sluice: ' ~ sluice._went_round_the_gate(node), info=true) %}
-      {% endif %}
-    {% elif not tickets %}
-      {% do sluice._drop_spared_table(node) %}
-    {% elif unsettled %}
-      {% do sluice._keep_spared_table(node) %}
-      {% do sluice._settle_failure(node, unsettled, result.message) %}
+  {% for result in results | selectattr('id', 'in', ruled) %}
+    {% set node, tickets = graph.nodes[result.id], sluice._tickets_of(result.id).values() | list %}
+    {% set succeeded = result.status.endswith('success') and 'partial' not in result.status %}
+    {% if not (succeeded and tickets | selectattr('phase', 'equalto', 'written') | list) %}
+      {% do bypassed.extend(sluice._account_for_no_write(node, tickets, succeeded, result.message)) %}
     {% endif %}
+    {% do shadowed.append(result.id) if sluice._tests_of(node) | selectattr('shadow') | list %}
   {% endfor %}
+  {% do sluice._summarize_shadows(shadowed) if shadowed %}
   {{ return(bypassed) }}
+{% endmacro %}
+
+
+{% macro _account_for_no_write(node, tickets, succeeded, message) %}
+  {% set unsettled = tickets | rejectattr('phase', 'equalto', 'blocked') | list %}
+  {% if succeeded and sluice._plan(node).insists %}
+    {{ return([sluice._went_round_the_gate(node)]) }}
+  {% elif succeeded %}
+    {% do log('sluice: ' ~ sluice._went_round_the_gate(node), info=true) %}
+  {% elif not tickets %}
+    {% do sluice._drop_spared_table(node) %}
+  {% elif unsettled %}
+    {% do sluice._keep_spared_table(node) %}
+    {% do sluice._settle_failure(node, unsettled, message) %}
+  {% endif %}
+  {{ return([]) }}
+{% endmacro %}
+
+
+{% macro _log_results(results, unbuilt) %}
+  {% if not sluice._trial_run() and not sluice._no_dialect() %}
+    {% set of_tests = sluice._test_events(results) if sluice._logs_tests() else [] %}
+    {% do sluice._log_events((sluice._unbuilt_events(unbuilt) if unbuilt else []) + of_tests) %}
+  {% endif %}
 {% endmacro %}

@@ -1,53 +1,41 @@
-{# All that is wrong with the declarations of the `selected` nodes. Those that are `built` have rules. #}
-{% macro _selection_problems(selected, built) %}
-  {% set index = sluice._index() %}
-  {% set owners, problems = {}, [] %}
-  {% for node in selected %}
-    {% if node['resource_type'] == 'test' %}
-      {% do owners.update({node['attached_node'] if node.get('attached_node') in graph['nodes'] else sluice._owner_of(node): true}) %}
-    {% else %}
-      {% do owners.update({node['unique_id']: true}) %}
-      {% if node['columns'] or node['config'].get('meta') or 'on_violation' in node['config'] or 'default_on_violation' in node['config'] %}
-        {% do problems.extend(sluice._problems_about(node, sluice._stray_actions(node))) %}
-      {% endif %}
-    {% endif %}
+{# All that is wrong with the declarations of the `selected` nodes, and of the `owners`. Those that are `built` have rules. #}
+{% macro _selection_problems(selected, owners, built) %}
+  {% set index, problems, dispatched = sluice._index(), [], [] %}
+  {% for node in selected.values() if 'on_violation' in [node['config'], node['meta'], node['columns']] | string %}
+    {% do problems.extend(sluice._problems_about(node, sluice._stray_actions(node))) %}
   {% endfor %}
-  {% set ruled = sluice._ruled(owners | list) %}
-  {% for id in owners if id in index.declared or id in index.defaulted or id in index.percentages or index.slips %}
-    {% do problems.extend(sluice._declaration_problems(graph.nodes[id])) %}
+  {% for id in owners if index.slips %}
+    {% do problems.extend(sluice._misplaced_keys(graph.nodes[id], index.slips)) %}
   {% endfor %}
-  {% if index.defaults %}
-    {% do problems.extend(sluice._default_problems()) %}
-  {% endif %}
-  {% if built and sluice._override().names %}
-    {% do problems.extend(sluice._override_problems(sluice._override().names)) %}
-  {% endif %}
-  {% if not dbt_version.startswith('1.') %}
-    {% do problems.extend(sluice._vanished_rule_problems(selected)) %}
-  {% endif %}
-  {% if index.watched %}
-    {% do problems.extend(sluice._watch_problems_among(owners | select('in', index.watched) | list)) %}
-  {% endif %}
+  {% for id in owners | select('in', index.concerned) %}
+    {% set node = graph.nodes[id] %}
+    {% set plan = sluice._plan(node) %}
+    {% set watching = plan.tests | selectattr('entry') | selectattr('entry.added') | list %}
+    {% do problems.extend(sluice._declaration_problems(node) + (sluice._watch_problems_among(watching, node) if watching else [])) %}
+    {% set has_percentage = plan.tests | selectattr('warn_if.percent') | list or plan.tests | selectattr('error_if.percent') | list %}
+    {% do dispatched.append(node) if plan.ruled or has_percentage %}
+  {% endfor %}
+  {% do problems.extend(sluice._override_problems(sluice._override().names)) if built and sluice._override().names %}
+  {% do problems.extend(sluice._vanished_rule_problems(selected.values() | list)) if not dbt_version.startswith('1.') %}
 
-  {% set dispatched = ruled or owners | select('in', index.percentages) | list %}
-  {% set problems = (sluice._dispatch_problems(graph.nodes[dispatched[0]]) if dispatched else []) + problems %}
-  {% for node in built if problems %}
-    {% do problems.extend(sluice._problems_at_the_gate(node)) %}
+  {% set all_problems = (sluice._dispatch_problems(dispatched[0]) if dispatched else []) + problems %}
+  {% for node in built if all_problems %}
+    {% do all_problems.extend(sluice._problems_at_the_gate(node)) %}
   {% endfor %}
-  {{ return(problems) }}
+  {{ return(all_problems) }}
 {% endmacro %}
 
 
 {# What is wrong with one node's rules, in themselves or for the feature that has to carry them out. #}
 {% macro _declaration_problems(node) %}
-  {% set problems = sluice._problems_of(node) %}
-  {% if not sluice._has_rules(node.unique_id) or sluice._no_gate_because(node) %}
+  {% set problems, plan = sluice._problems_of(node), sluice._plan(node) %}
+  {% if not plan.ruled or sluice._no_gate_because(node) %}
     {{ return(problems) }}
   {% elif sluice._is_native(node) %}
-    {{ return(problems + sluice._problems_about(node, sluice._native_problems(node, sluice._tests_of(node)))) }}
+    {{ return(problems + sluice._problems_about(node, sluice._native_problems(node, plan.tests))) }}
   {% endif %}
   {% set of_limits = sluice._problems_about(node, sluice._backlog_limits(node).problems) if sluice._meta(node) else [] %}
-  {{ return(problems + of_limits + sluice._quarantine_name_problems(node, sluice._tests_of(node))) }}
+  {{ return(problems + of_limits + (sluice._quarantine_name_problems(node, plan.tests) if plan.insists else [])) }}
 {% endmacro %}
 
 

@@ -9,7 +9,7 @@
     {% if entry.problem %}
       {% do problems.append(sluice._problem('test ' ~ model.name, entry.name, entry.problem)) %}
     {% endif %}
-    {% do rules.append(dict(entry, kind='row', name=entry.name or model.name, literal=sluice._literal(entry.name or model.name))) %}
+    {% do rules.append(dict(entry, kind='row', name=entry.name or model.name)) %}
   {% endfor %}
   {% do sluice._refuse(problems) %}
   {% if not test.action and rules | selectattr('action') | list %}
@@ -23,7 +23,7 @@
   {% endfor %}
   {% if named or windows %}
     {% set flagged = 'select *, ' ~ sluice._broken_names(rules) ~ ' as _sluice_rules\nfrom ' ~ rows %}
-    {% set sql = 'select * from (\n' ~ flagged ~ '\n) as flagged\nwhere ' ~ sluice._breaks_any(rules, '_sluice_rules') %}
+    {% set sql = 'select * from (\n' ~ flagged ~ '\n) as _sluice_flagged\nwhere ' ~ sluice._breaks_any(rules, '_sluice_rules') %}
   {% else %}
     {% set sql = 'select *\nfrom ' ~ rows ~ '\nwhere ' ~ rules[0].violation %}
   {% endif %}
@@ -48,5 +48,5 @@
 
 {# Whether the test reads a column that the table does not get, so that only the gate can judge it. #}
 {% macro _needs_the_gate(test, node) %}
-  {{ return(sluice._meta(node).get('quarantine_only') and sluice._rules_from([test], node).rules | selectattr('gate_only') | list) }}
+  {{ return(test.unpublished and sluice._rules_from([test], node).rules | selectattr('gate_only') | list) }}
 {% endmacro %}

@@ -1,41 +1,69 @@
 {# When a write is settled, the results of most of its rules' tests are known. They are noted then, so that those tests
-   have nothing left to work out or to scan. `surveyed` has the counts of the write's survey, or is none. #}
-{% macro _note_known_results(ticket, surveyed) %}
-  {% set write = ticket.write %}
-  {% if sluice._switch('sluice_rescan') %}
-    {{ return(none) }}
-  {% endif %}
-  {% set stored_as_judged = sluice._stores_what_was_judged(write) %}
-  {% for test_id, verdicts in ticket.verdicts | rejectattr('rule.shadow') | groupby('rule.test.id') if test_id in selected_resources %}
-    {% if stored_as_judged and sluice._hold_for_the_table(verdicts) %}
-      {% do sluice._mention_waived_rows(write.node, verdicts) %}
-      {% do sluice._remember('result:' ~ test_id, sluice._result_sql(sluice._result_of(verdicts))) %}
+   have nothing left to work out or to scan. #}
+
+{# `tested` has the verdicts on the rules whose tests will run. `surveyed` has the counts of the write's survey, or is none. #}
+{% macro _note_known_results(ticket, tested, surveyed) %}
+  {% set write, known = ticket.write, {} %}
+  {% set as_judged = sluice._has_what_was_judged(write) %}
+  {% for test_id, verdicts in tested | groupby('rule.test.id') %}
+    {% if as_judged and sluice._hold_for_the_table(write, verdicts, ticket.counts) %}
+      {% do sluice._mention_waived_rows(write.node, verdicts) if verdicts | selectattr('waived') | list %}
+      {% do known.update({test_id: sluice._result_of(verdicts)}) %}
     {% elif surveyed and verdicts[0].rule.name in surveyed.failed %}
       {% set in_the_table = sluice._verdicts(write, verdicts | map(attribute='rule') | list, surveyed, none) %}
-      {% do sluice._remember('result:' ~ test_id, sluice._result_sql(sluice._worse_result(write.node, verdicts, in_the_table))) %}
+      {% set adds_nothing = not in_the_table | selectattr('failed') | list and verdicts[0].rule.test.passes_when_clean %}
+      {% set result = sluice._result_of(verdicts) if adds_nothing else sluice._worse_result(write.node, verdicts, in_the_table) %}
+      {% do known.update({test_id: result}) %}
     {% endif %}
   {% endfor %}
+  {% do sluice._remember('known:' ~ write.node.unique_id, known) %}
 {% endmacro %}
 
 
-{# The one list of writes after which the table has the judged rows that passed, and no others:
-     - it was built whole, and not batch by batch;
+{# The running test's result, if the write of its model has settled that, or none. #}
+{% macro _known_result() %}
+  {{ return((sluice._recall('known:' ~ model.attached_node) or {}).get(model.unique_id)) }}
+{% endmacro %}
+
+
+{# The one list of writes after which the relation has the judged rows that passed, and no others:
+     - it was built whole, and not batch by batch. A view counts as such for the rules that are in its query;
      - no contract converted them, and no hook or header has changed them or the session that judged them. #}
-{% macro _stores_what_was_judged(write) %}
-  {% set whole = write.mode in ['full', 'refresh'] and not write.batch_id %}
+{% macro _has_what_was_judged(write) %}
+  {% set whole = write.mode in ['full', 'refresh', 'view'] and not write.batch_id %}
   {{ return(whole and not sluice._has_contract(write.node) and not sluice._runs_other_sql(write.node)) }}
 {% endmacro %}
 
 
-{# Whether the gate's verdicts hold for such a table. They do if:
-     - whether a row breaks the rule depends on nothing that may have changed since, such as another table;
+{# Whether the gate's verdicts on a test's rules hold for such a relation. They do if:
+     - whether a row breaks the rule depends on nothing that may have changed since;
      - no threshold let a bad row pass, since it could count differently among the rows that are left. #}
-{% macro _hold_for_the_table(verdicts) %}
+{% macro _hold_for_the_table(write, verdicts, counts) %}
   {% for verdict in verdicts %}
     {% set rule = verdict.rule %}
-    {% set settled = rule.kind in ['row', 'duplicates'] and not rule.beyond %}
+    {% set settled = rule.kind in ['row', 'duplicates'] or (rule.kind == 'orphans' and sluice._parents_stay(write, rule, counts)) %}
+    {% set applied = write.mode != 'view' or (rule.action in ['drop', 'quarantine'] and rule.kind != 'orphans') %}
     {% set counted_plainly = not verdict.failed or (rule.warn_if.default and not rule.test.fail_calc) %}
-    {% if not (settled and counted_plainly) %}
+    {% if rule.beyond or not (settled and applied and counted_plainly) %}
+      {{ return(false) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(true) }}
+{% endmacro %}
+
+
+{# Whether the parents that the gate found for a rule are still there when its test runs. A table of the project's is
+   written before its children and not again. A view or a source can change at any time, and under `--defer` the test
+   may read another table. The model's own rows are all there unless some were withheld. #}
+{% macro _parents_stay(write, rule, counts) %}
+  {% if sluice._beyond_the_row(rule.field) or rule.arguments.to is string %}
+    {{ return(false) }}
+  {% elif not rule.parent %}
+    {{ return(not counts.dropped and write.node.resource_type == 'model') }}
+  {% endif %}
+  {% for id in rule.test.parents %}
+    {% set stored = id in graph.nodes and graph.nodes[id].config.materialized in ['table', 'incremental', 'seed', 'snapshot'] %}
+    {% if not stored or invocation_args_dict.get('defer') or write.trial %}
       {{ return(false) }}
     {% endif %}
   {% endfor %}

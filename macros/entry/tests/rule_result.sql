@@ -1,6 +1,6 @@
 {# A rule's test reports the worse of two things: the gate's verdict on the last write, which knows of the withheld
-   rows, and what is in the table. This is for the tests that `_note_known_results` could not answer. It is none
-   for a rule from a default that the gate has not judged, which is then the ordinary test. #}
+   rows, and what is in the table. This is for the tests that `_note_known_results` could not answer. It gives a result, or
+   the `sql` for one. It is none for a rule from a default that the gate has not judged, which is then the ordinary test. #}
 {% macro _rule_result(test, node) %}
   {% set written = sluice._verdicts_of_this_run(test, node) %}
   {% set rules = sluice._rules_for_test(test, node, written) %}
@@ -11,8 +11,10 @@
   {% elif not at_the_gate %}
     {% set scanned = sluice._scan_alone(stored, node) if stored else [] %}
     {{ return(sluice._result_of(scanned + sluice._last_word_on(rules | selectattr('gate_only') | list, node))) }}
-  {% elif not stored or sluice._measured_by(test).get('needs_log') %}
+  {% elif not stored or test.measure.get('needs_log') %}
     {{ return(sluice._result_of(at_the_gate)) }}
+  {% elif sluice._is_a_plain_count(rules, node, at_the_gate) %}
+    {{ return({'sql': sluice._stored_count_sql(rules[0], node)}) }}
   {% endif %}
   {{ return(sluice._worse_result(node, at_the_gate, sluice._stored_verdicts(stored, node))) }}
 {% endmacro %}
@@ -58,7 +60,7 @@
 {% macro _gate_verdicts(test, node, rules, written) %}
   {% if sluice._switch('sluice_rescan') or sluice._is_native(node) %}
     {{ return([]) }}
-  {% elif sluice._measured_by(test).get('ages') %}
+  {% elif test.measure.get('ages') %}
     {{ return(written | rejectattr('batch_id') | list) }}
   {% endif %}
   {{ return(written or sluice._logged_verdicts(rules, node)) }}
@@ -69,7 +71,7 @@
 {% macro _logged_verdicts(rules, node) %}
   {% set logged, verdicts = sluice._latest_rule_events(node), [] %}
   {% for rule in rules %}
-    {% set events = logged | selectattr('name', 'equalto', rule.name) | list %}
+    {% set events = logged.get(rule.name) %}
     {% if not events or not sluice._is_verdict_on(events[0], rule) %}
       {{ return([]) }}
     {% endif %}
@@ -77,8 +79,7 @@
       {% set failed = event.failed_records %}
       {% set judged = failed + (event.passed_records or 0) %}
       {% do verdicts.append(dict(event, rule=rule, failed=failed, judged=judged, test_failures=event.test_failures or failed)) %}
-      {% set count = 'the last write had ' ~ sluice._amount(failed, 'bad row') ~ '.' if rule.name != rule.test.name else none %}
-      {% do sluice._tell(node, rule.name, {'message': [count, event.message] | select | join(' '), 'failures': failed}) %}
+      {% do sluice._tell_of_logged_verdict(node, rule, event) if failed or event.message %}
     {% endfor %}
   {% endfor %}
   {{ return(verdicts) }}
@@ -105,4 +106,19 @@
     'judged': verdicts[0].get('judged'),
     'status': sluice._worst(verdicts | map(attribute='status') | list),
   }) }}
+{% endmacro %}
+
+
+{% macro _tell_of_logged_verdict(node, rule, event) %}
+  {% set count = 'the last write had ' ~ sluice._amount(event.failed_records, 'bad row') ~ '.' if rule.name != rule.test.name else none %}
+  {% do sluice._tell(node, rule.name, {'message': [count, event.message] | select | join(' '), 'failures': event.failed_records}) %}
+{% endmacro %}
+
+
+{# For the start of a run that tests these nodes and does not build them. The hook's transaction would last the whole run. #}
+{% macro _prepare_tests_of(nodes) %}
+  {% if not sluice._switch('sluice_rescan') %}
+    {% do sluice._read_latest_writes(nodes) %}
+    {% do sluice._commit() if sluice._logged_events() %}
+  {% endif %}
 {% endmacro %}

@@ -60,7 +60,7 @@
 
 
 {% macro _tolerates_nothing(rule) %}
-  {{ return(rule.action == 'fail' and (not sluice._has_own_error_if(rule.test) or sluice._meets(rule.blocks_if, 1, 10 ** 12))) }}
+  {{ return(rule.action == 'fail' and (not rule.test.own_error_if or sluice._meets(rule.blocks_if, 1, 10 ** 12))) }}
 {% endmacro %}
 
 

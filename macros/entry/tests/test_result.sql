@@ -1,19 +1,20 @@
-{# The statement that gives a test's result, where that is sluice's business: for a rule, and for a percentage. #}
-{% macro _own_test_sql(main_sql) %}
-  {% if main_sql == sluice._dispatch_probe() %}
-    {{ return('reached') }}
-  {% elif not execute or model.resource_type != 'test' %}
+{# The statement that gives the running test's result, where that is sluice's business: for a rule, and for a percentage. #}
+{% macro _own_test_sql() %}
+  {% if not execute or model.resource_type != 'test' %}
     {{ return(none) }}
   {% endif %}
-  {% set owner = sluice._owner_of(graph.nodes[model.unique_id]) %}
-  {% set index = sluice._index() %}
-  {% if owner not in index.declared and owner not in index.defaulted and owner not in index.percentages %}
+  {% set known = sluice._known_result() %}
+  {% if known %}
+    {{ return(sluice._result_sql(known)) }}
+  {% endif %}
+  {% set node = graph.nodes[sluice._owner_of(graph.nodes[model.unique_id])] %}
+  {% if node.unique_id not in sluice._index().concerned %}
     {{ return(none) }}
   {% endif %}
-  {% set test, node = sluice._test_of(model.unique_id), graph.nodes[owner] %}
+  {% set test = sluice._tests_of(node) | selectattr('id', 'equalto', model.unique_id) | first %}
   {% set as_rule = sluice._rule_result(test, node) if test.enforced else none %}
   {% if as_rule %}
-    {{ return(sluice._result_sql(as_rule)) }}
+    {{ return(as_rule.sql or sluice._result_sql(as_rule)) }}
   {% elif test.shadow and sluice._needs_the_gate(test, node) %}
     {{ return(sluice._result_sql(sluice._as_ordinary(test, sluice._rule_result(test, node)))) }}
   {% elif test.warn_if.percent or test.error_if.percent %}
@@ -23,17 +24,19 @@
 {% endmacro %}
 
 
-{% macro _dispatch_probe() %}
-  {{ return('is sluice in the search order?') }}
+{# A result has a number of `failures` and a `status`. dbt cannot report a number that takes more than 32 bits. #}
+{% macro _result_row(result) %}
+  {{ return({
+    'failures': [result.failures | round | int, 2 ** 31 - 1] | min,
+    'should_warn': result.status != 'pass',
+    'should_error': result.status == 'error',
+  }) }}
 {% endmacro %}
 
 
-{# A result has a number of `failures` and a `status`. dbt cannot report a number that takes more than 32 bits. #}
 {% macro _result_sql(result) -%}
-select
-  {{ [result.failures | round | int, 2 ** 31 - 1] | min }} as failures,
-  {{ (result.status != 'pass') | lower }} as should_warn,
-  {{ (result.status == 'error') | lower }} as should_error
+{%- set row = sluice._result_row(result) -%}
+select {{ row.failures }} as failures, {{ row.should_warn | lower }} as should_warn, {{ row.should_error | lower }} as should_error
 {%- endmacro %}
 
 
@@ -81,11 +84,12 @@ select
 {# What the running test is attached to, as dbt resolves it for that test, without its `where`. #}
 {% macro _tested_relation() %}
   {% set call = modules.re.findall('get_where_subquery\\((.*)\\)\\s*\\}\\}', model.test_metadata.kwargs.model)[0] %}
-  {% do render('{% do sluice._remember(sluice._own_key("tested"), ' ~ call ~ ') %}') %}
-  {% set relation = sluice._recall(sluice._own_key('tested')) %}
+  {% set name = modules.re.findall("^ref\\('(\\w+)'\\)$", call) %}
+  {% do render('{% do sluice._remember(sluice._own_key("tested"), ' ~ call ~ ') %}') if not name %}
+  {% set relation = ref(name[0]) if name else sluice._recall(sluice._own_key('tested')) %}
   {% if relation.is_cte %}
     {% set cte = model.extra_ctes | map(attribute='sql') | join(',') %}
-    {{ return('(with ' ~ cte ~ ' select * from ' ~ relation ~ ') as tested') }}
+    {{ return('(with ' ~ cte ~ ' select * from ' ~ relation ~ ') as _sluice_tested') }}
   {% endif %}
   {{ return(relation) }}
 {% endmacro %}

@@ -60,7 +60,7 @@
     {% set stays = successor and constraint.condition
       and sluice._query_columns(batch) | map(attribute='name') | sort == sluice._columns_of(this) | map(attribute='name') | sort
       and sluice._rows_breaking([successor], this)[0]
-      and not sluice._rows_breaking([constraint], '(\n' ~ batch ~ '\n) as batch')[0] %}
+      and not sluice._rows_breaking([constraint], '(\n' ~ batch ~ '\n) as _sluice_batch')[0] %}
     {% do drop.extend([] if stays else [constraint]) %}
   {% endfor %}
   {{ return(drop) }}

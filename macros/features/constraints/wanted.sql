@@ -32,7 +32,7 @@
     and (test.error_if.default
       or (test.error_if.operator, test.error_if.digits) in [('>', 0), ('!=', 0)]
       or test.error_if.text | replace(' ', '') == '>=1') %}
-  {% if test.shadow or sluice._how_judged(test).kind != 'row' or not (strict or test.action) %}
+  {% if test.shadow or test.kind != 'row' or not (strict or test.action) %}
     {{ return([]) }}
   {% endif %}
   {% set unreadable = sluice._parent_problems(test, node) %}
@@ -54,7 +54,7 @@
 {# A test may put the model's name before a column, and a constraint may not. A struct column can have that name too. #}
 {% macro _unqualified(sql, node) %}
   {% set name = sluice._name_for_rows(node, sql) %}
-  {% if name == 'offered' %}
+  {% if name == '_sluice_offered' %}
     {{ return(sql) }}
   {% endif %}
   {% set table = sluice._node_relation(node) %}

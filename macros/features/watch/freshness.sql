@@ -17,7 +17,7 @@ from (
     select max({{ sluice._bare_sql(arguments.loaded_at_field or arguments.column_name) }}) as newest
     from {{ rows }}
   ) as latest
-) as aged
+) as _sluice_aged
   {%- endset %}
   {{ return(sql) }}
 {% endmacro %}
@@ -37,7 +37,7 @@ from (
   {% set found = [] %}
   {% for rows in [relation] + ([write.relation] if write.mode == 'incremental' else []) %}
     {% if not found or found[0].staleness %}
-      {% set scoped = '(select * from ' ~ rows ~ ' where ' ~ rule.scope ~ ') as scoped' if rule.scope else rows %}
+      {% set scoped = '(select * from ' ~ rows ~ ' where ' ~ rule.scope ~ ') as _sluice_scoped' if rule.scope else rows %}
       {% do found.extend(sluice._fetch(sluice._freshness_sql(scoped, rule.arguments, now))) %}
     {% endif %}
   {% endfor %}

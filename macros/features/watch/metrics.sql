@@ -107,7 +107,7 @@ select {{ parts | join(" || ', ' || ") or sluice._text('') }} as group_label
   count(case when {{ scopes[loop.index0] }} then 1 end) as rows_{{ loop.index }},
   {{ sluice._metric_sql(watched) }} as value_{{ loop.index }}
   {%- endfor %}
-from {{ relation }} as offered
+from {{ relation }} as _sluice_offered
 where ({{ scopes | unique | join(') or (') }})
 {{ 'group by 1' if parts }}
 limit {{ sluice._most_groups() + 1 }}

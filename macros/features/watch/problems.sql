@@ -1,26 +1,20 @@
 {# What can be wrong with the way that a test of this folder is declared. #}
 
-{# For the start of a run: the problems of these nodes' rules, and of their tests that are selected. Arguments that
-   hold Jinja are checked later, in the context of the model or the test. #}
-{% macro _watch_problems_among(node_ids) %}
-  {% set tests = sluice._index().tests %}
+{# For the start of a run: the problems of a node's `tests` that are rules or are selected. Arguments that hold Jinja are
+   checked later, in the context of the model or the test. #}
+{% macro _watch_problems_among(tests, node) %}
   {% set problems = [] %}
-  {% for id in node_ids %}
-    {% for test_node in tests[id] %}
-      {% set test = sluice._test_of(test_node.unique_id) if sluice._is_added_kind(test_node) else none %}
-      {% if test and (test.action or test.id in selected_resources) %}
-        {% set plain = not modules.re.search('\\{[{%]|\\b(env_)?var\\s*\\(', test.arguments | string) %}
-        {% do problems.extend(sluice._watch_problems(test, graph.nodes[id], test.arguments if plain else none)) %}
-      {% endif %}
-    {% endfor %}
+  {% for test in tests if test.action or test.id in selected_resources %}
+    {% set plain = not modules.re.search('\\{[{%]|\\b(env_)?var\\s*\\(', test.arguments | string) %}
+    {% do problems.extend(sluice._watch_problems(test, node, test.arguments if plain else none)) %}
   {% endfor %}
   {{ return(problems) }}
 {% endmacro %}
 
 
 {% macro _watch_problems(test, node, arguments) %}
-  {% set entry = sluice._catalogue_entry(test) %}
-  {% set problems = sluice._argument_problems(test, entry) %}
+  {% set entry = sluice._catalogue_entry(test.type) %}
+  {% set problems = sluice._argument_problems(test.type, test.arguments, entry) %}
   {% if not problems and arguments is not none %}
     {% do problems.extend(sluice[entry.check](dict(entry.optional, **arguments), entry)) %}
   {% endif %}

@@ -16,7 +16,7 @@
   {% set test = watched.test %}
   {% set finding = sluice._unjudged('the event log is read when the test runs') %}
   {% if flags.WHICH in ['build', 'test', 'retry', 'show'] and (not test.enforced or should_store_failures()) %}
-    {% set finding = sluice._finding(sluice._measured_by(test), {'arguments': arguments}, {'node': watched.node, 'mode': 'scan'}, none) %}
+    {% set finding = sluice._finding(test.measure, {'arguments': arguments}, {'node': watched.node, 'mode': 'scan'}, none) %}
     {% do sluice._tell(watched.node, test.name, finding) if not test.enforced %}
   {% endif %}
   {{ return('select * from (select cast(' ~ sluice._literal(finding.message) ~ ' as ' ~ dbt.type_string()

@@ -5,7 +5,7 @@
     `whole_table_if` names the macro that tells from the declared arguments that the test judges the rows together.
     Other keys tell a macro which member of its family it serves. #}
 {% macro _peer_tests() %}
-  {% set shared = {'check': '_peer_problems', 'whole_table_if': '_reads_other_rows'} %}
+  {% set shared = {'check': '_peer_problems', 'whole_table_if': '_judges_rows_together'} %}
   {% set tests = {} %}
   {% for name, entry in sluice._dbt_utils_tests().items() %}
     {% do tests.update({'dbt_utils.' ~ name: dict(entry, **shared)}) %}
@@ -48,10 +48,10 @@
   {{ return({
     'expression_is_true': {
       'required': ['expression'], 'optional': {'test_condition': '= true', 'group_by_columns': none},
-      'violation': '_false_test_condition', 'whole_table_with': ['group_by_columns']},
+      'violation': '_false_test_condition'},
     'expression_between': {
       'required': ['expression'], 'optional': dict(bounds, group_by_columns=none),
-      'violation': '_outside_range', 'whole_table_with': ['group_by_columns']},
+      'violation': '_outside_range'},
     'expect_column_values_to_be_between': {
       'required': ['column_name'], 'optional': bounds, 'violation': '_outside_range'},
     'expect_column_value_lengths_to_be_between': {

@@ -1,5 +1,10 @@
 {# Peer tests that look beyond the row. #}
 
+{% macro _judges_rows_together(args, entry) %}
+  {{ return(('group_by_columns' in entry.optional and args.get('group_by_columns')) or sluice._reads_other_rows(args, entry)) }}
+{% endmacro %}
+
+
 {# Whether a test's arguments hold an aggregate or a window outside any subquery, as in `expression: sum(qty) > 0`.
     Most peer tests allow that. The verdict then belongs to the table, and withholding a row would change it.
     An aggregate that is not listed here is an error at the gate, never a wrong verdict. Jinja is passed over. #}

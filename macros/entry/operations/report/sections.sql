@@ -35,7 +35,7 @@
    Without `row_values`, a group has a number in place of its label, and figures that are one row's value are left out. #}
 {% macro _report_metrics(nodes, since, row_values) %}
   {% set records = [] %}
-  {% for node in nodes if node.unique_id in sluice._index().watched %}
+  {% for node in nodes if node.unique_id in sluice._index().concerned %}
     {% set table = sluice._own_metrics(sluice._node_relation(node)) %}
     {% set sql %}
       with points as (

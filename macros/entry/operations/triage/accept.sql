@@ -60,7 +60,7 @@
 
 {# The chosen rows that were held for one of `rules`, to put after `from`. #}
 {% macro _chosen_breaking(operation, rules) %}
-  {{ return('(select * from (\n' ~ operation.chosen ~ '\n) as held where ' ~ sluice._breaks_any(rules, '_sluice_rules') ~ ')') }}
+  {{ return('(select * from (\n' ~ operation.chosen ~ '\n) as _sluice_held where ' ~ sluice._breaks_any(rules, '_sluice_rules') ~ ')') }}
 {% endmacro %}
 
 
@@ -106,7 +106,7 @@
 select {{ sluice._column_list(columns) }}, {{ sluice._never_held_sql() }},
   {{ sluice._decision_columns_sql(operation, 'accept', operation.reason, given) }}
 from {{ operation.table.relation }}
-where {{ key }} in (select {{ key }} from {{ sluice._chosen_breaking(operation, [rule]) }} as held)
+where {{ key }} in (select {{ key }} from {{ sluice._chosen_breaking(operation, [rule]) }} as _sluice_held)
   {%- endset %}
   {% set stage = sluice._operations_stage(operation, 'decided', sql) %}
   {% if stage.rows %}

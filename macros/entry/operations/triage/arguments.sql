@@ -65,20 +65,18 @@
 {% endmacro %}
 
 
-{# Why `condition` does not run on `rows`, which have these `columns`, or none. Where the engine cannot be asked, its own
-   error comes later, and still before any change. #}
+{# Why `condition` does not run on `rows`, which have these `columns`, or none. Where the engine cannot catch an error,
+   that ends the operation here, before any change. #}
 {% macro _running_problem(what, condition, rows, columns, advice='') %}
-  {% set test, source = 'coalesce(' ~ condition ~ ', false)', rows ~ ' as held' %}
-  {% set probe = {
-    'sql': 'select count(*) from ' ~ source ~ ' where ' ~ condition,
-    'rows': source,
-    'condition': none if sluice._beyond_the_row(condition) else test,
-  } %}
-  {% if not sluice._failing_probes([probe])[0] %}
+  {% set test, source = 'coalesce(' ~ condition ~ ', false)', rows ~ ' as _sluice_held' %}
+  {% set guard = none if sluice._beyond_the_row(condition) else sluice._guard() %}
+  {% set guarded = sluice._attempt('select count(*) as threw from ' ~ source ~ ' where ' ~ guard | join(test) ~ ' is null', []) if guard %}
+  {% set threw = guard and guarded.row and guarded.row.threw %}
+  {% set error = none if threw else sluice._attempt('select count(*) as found from ' ~ source ~ ' where ' ~ condition, []).error %}
+  {% if not (threw or error) %}
     {{ return(none) }}
   {% endif %}
-  {% set error = (sluice._planning_errors([probe.sql])[0] or '').split('\n')[0] %}
-  {{ return(what ~ ' does not run on the held rows' ~ (' (' ~ error ~ ')' if error else '') ~ '. Their columns are '
+  {{ return(what ~ ' does not run on the held rows' ~ (' (' ~ error.split('\n')[0] ~ ')' if error else '') ~ '. Their columns are '
     ~ columns | map(attribute='name') | join(', ') ~ '.' ~ advice) }}
 {% endmacro %}
 

@@ -76,14 +76,14 @@ order by case when rule is null then 0 else 1 end, count(*) desc, rule
   {% for column in columns if sluice._type_family(column.type) in ['number', 'time', 'text'] %}
     {% do order.append(column.quoted) %}
   {% endfor %}
-  {% set matching = '(select * from ' ~ quarantine ~ ' as held where ' ~ sluice._condition(where) ~ ')' %}
+  {% set matching = '(select * from ' ~ quarantine ~ ' as _sluice_held where ' ~ sluice._condition(where) ~ ')' %}
   {% set sql -%}
 select
   {%- for column in columns %}
   {{ sluice._shown_text(column.quoted, column.type) }} as _sluice__{{ loop.index }},
   {%- endfor %}
   {{ sluice._joined('_sluice_rules') }} as _sluice__rules, {{ sluice._epoch('_sluice_quarantined_at') }} as _sluice__since
-from {{ matching }} as held
+from {{ matching }} as _sluice_held
 order by {{ order[:5] | join(', ') }}
 limit {{ limit | int }}
   {%- endset %}

@@ -35,7 +35,7 @@ select
   {%- for constraint in constraints %}
   count(case when {{ constraint.refuses }} then 1 end) as refused_{{ loop.index }}{{ ',' if not loop.last }}
   {%- endfor %}
-from (select {{ values | join(', ') }} from {{ rows }} as held) as held
+from (select {{ values | join(', ') }} from {{ rows }} as _sluice_held) as _sluice_held
   {%- endset %}
   {% set counts = sluice._fetch_after(sluice._try_cast_setup(), sql)[0] %}
   {% for constraint in constraints %}

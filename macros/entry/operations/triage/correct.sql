@@ -53,7 +53,7 @@
   {% set advice = ' It has to give a value of the type ' ~ column.type ~ '. Text needs single quotes inside those of YAML or the shell.' %}
   {% set problem = sluice._running_problem('the SQL for ' ~ column.name, value ~ ' is null', chosen, operation.columns, advice) %}
   {% set altered = none if problem else sluice._altered_by_cast(sql, value, column.type) %}
-  {% if altered and sluice._count_rows('(select * from ' ~ chosen ~ ' as held where ' ~ altered ~ ')', sluice._try_cast_setup()) %}
+  {% if altered and sluice._count_rows('(select * from ' ~ chosen ~ ' as _sluice_held where ' ~ altered ~ ')', sluice._try_cast_setup()) %}
     {{ return('the value for ' ~ column.name ~ ' would be cut or rounded to fit its type, ' ~ column.type
       ~ '. Do that in the SQL, if you mean it.') }}
   {% endif %}
@@ -79,10 +79,12 @@
   {% for column in operation.columns %}
     {% do selected.append(new.get(column.id, column.quoted) ~ ' as ' ~ column.quoted) %}
   {% endfor %}
-  {% set was = sluice._fingerprint(operation.columns | rejectattr('ignored') | list, 'held.') %}
-  {% set rows = '(select ' ~ selected | join(', ') ~ ', ' ~ was ~ ' as _sluice__was from (\n' ~ operation.chosen ~ '\n) as held)' %}
+  {% set was = sluice._fingerprint(operation.columns | rejectattr('ignored') | list, '_sluice_held.') %}
+  {% set rows = '(select ' ~ selected | join(', ') ~ ', ' ~ was ~ ' as _sluice__was from (\n' ~ operation.chosen ~ '\n) as _sluice_held)' %}
   {% set new_values = sluice._fingerprint(changed) %}
-  {% set ambiguous = '(select 1 as found from ' ~ rows ~ ' as held group by _sluice__was having count(distinct ' ~ new_values ~ ') > 1)' %}
+  {% set ambiguous -%}
+    (select 1 as found from {{ rows }} as _sluice_held group by _sluice__was having count(distinct {{ new_values }}) > 1)
+  {%- endset %}
   {% set constraints = sluice._table_constraints(operation, changed) | rejectattr('own') | list %}
   {{ return(sluice._constraint_problems(operation, constraints, rows, changed) + [
     '`set` gives different values to rows that count as equal, so a build could not tell which is whose.'
@@ -107,7 +109,7 @@
   {% set sql -%}
 (
   select 1 as found
-  from (select {{ key }} as _sluice__key, count(*) as _sluice__rows from {{ rows }} as held group by 1) as moved
+  from (select {{ key }} as _sluice__key, count(*) as _sluice__rows from {{ rows }} as _sluice_held group by 1) as _sluice_moved
   where _sluice__key in (select {{ key }} from {{ operation.table.relation }})
     {{- ' or (_sluice__key is not null and _sluice__rows > 1)' if strategy.name == 'merge' }}
 )

@@ -20,8 +20,8 @@
   {% set columns = sluice._models_columns(quarantine.columns) | rejectattr('excluded') | list %}
   {% set print = sluice._fingerprint(columns | rejectattr('ignored') | list) %}
   {% set chosen -%}
-select * from {{ quarantine.relation }} as held
-where {{ print }} in (select {{ print }} from {{ quarantine.relation }} as held where {{ condition }})
+select * from {{ quarantine.relation }} as _sluice_held
+where {{ print }} in (select {{ print }} from {{ quarantine.relation }} as _sluice_held where {{ condition }})
   {%- endset %}
   {{ return(dict(operation, chosen=chosen, columns=columns, reason=sluice._given_text(reason))) }}
 {% endmacro %}
@@ -39,7 +39,7 @@ where {{ print }} in (select {{ print }} from {{ quarantine.relation }} as held 
   {% set sql -%}
 select {{ sluice._column_list(operation.columns) }}, {{ sluice._own_column_names() | join(', ') }},
   {{ sluice._decision_columns_sql(operation, kind, operation.reason, values) }}
-from {{ chosen }} as held
+from {{ chosen }} as _sluice_held
 {{ copies.join }}
   {%- endset %}
   {% set stage = sluice._operations_stage(operation, 'decided', sql) %}
@@ -83,7 +83,7 @@ case
   {% set join -%}
 left join (
   select {{ prints.stored }} as _sluice__stored, count(*) as _sluice__copies from {{ table.relation }} group by 1
-) as stored on {{ prints.decided }} = _sluice__stored
+) as _sluice_stored on {{ prints.decided }} = _sluice__stored
   {%- endset %}
   {% set count = 'case when ' ~ sluice._breaks_any(comparing, '_sluice_rules') ~ ' then coalesce(_sluice__copies, 0) else 0 end' %}
   {{ return({'count': 'cast(' ~ count ~ ' as bigint)', 'join': join}) }}

@@ -50,7 +50,7 @@
     {% set wide = sluice._with_all_columns(operation, kind) %}
     {% set columns = sluice._models_columns(operation[kind].columns) + wide.added %}
     {% set provenance = sluice._own_column_names()[:3] | join(', ') %}
-    {% set offered = '(select ' ~ sluice._column_list(columns) ~ ', ' ~ provenance ~ ' from ' ~ wide.rows ~ ' as copied)' %}
+    {% set offered = '(select ' ~ sluice._column_list(columns) ~ ', ' ~ provenance ~ ' from ' ~ wide.rows ~ ' as _sluice_copied)' %}
     {% do sluice._refuse_for(operation.node, [sluice._running_problem('`where`', condition, offered, columns)]) %}
     {% set matching = sluice._matching_rows_sql(operation, kind, condition) %}
     {% do counts.update({operation[kind].relation.identifier: sluice._count_rows('(\n' ~ matching ~ '\n)')}) %}
@@ -89,11 +89,11 @@
   {% set decided = operation.decisions.columns %}
   {% set shape = sluice._shape(sluice._models_columns(operation[kind].columns), decided) | rejectattr('held_as', 'none') | list %}
   {% set sql -%}
-select * from {{ sluice._with_all_columns(operation, kind).rows }} as held
+select * from {{ sluice._with_all_columns(operation, kind).rows }} as _sluice_held
 where {{ "_sluice_decision <> 'erase' and " if kind == 'decisions' }}(
   {{ condition }}
   {%- for corrected in (sluice._as_corrected(operation, sluice._print_in_shape(shape, 'held_as')) if shape else []) %}
-  or {{ sluice._print_in_shape(shape, 'offered_as') }} in (select _sluice__was from {{ corrected }} as held where {{ condition }})
+  or {{ sluice._print_in_shape(shape, 'offered_as') }} in (select _sluice__was from {{ corrected }} as _sluice_held where {{ condition }})
   {%- endfor %}
 )
   {%- endset %}
@@ -112,14 +112,14 @@ where {{ "_sluice_decision <> 'erase' and " if kind == 'decisions' }}(
       {%- for column in columns %}
       {%- set new = sluice._corrected_column(decisions.columns, column) %}
       {%- if new %}
-        case when {{ sluice._array_has_any('_sluice_changes', [sluice._literal(column.id)]) }}
+        case when {{ sluice._array_has_any('_sluice_changes', [column.id]) }}
           then {{ sluice._widened(new.quoted, new.type, column.type) }} else {{ column.quoted }} end as {{ column.quoted }},
       {%- else %}
         {{ column.quoted }},
       {%- endif %}
       {%- endfor %}
         {{ own | join(', ') }}, {{ print }} as _sluice__was
-      from {{ wide.rows }} as decisions
+      from {{ wide.rows }} as _sluice_decisions
       where _sluice_decision = 'correct'
     )
   {%- endset %}
@@ -127,7 +127,7 @@ where {{ "_sluice_decision <> 'erase' and " if kind == 'decisions' }}(
     {{ return([sql]) }}
   {% endif %}
   {% set names = sluice._column_list(columns) ~ ', ' ~ own | join(', ') %}
-  {% set rows = '(select ' ~ names ~ ' from ' ~ wide.rows ~ " as decisions where _sluice_decision = 'correct')" %}
+  {% set rows = '(select ' ~ names ~ ' from ' ~ wide.rows ~ " as _sluice_decisions where _sluice_decision = 'correct')" %}
   {% set together = sluice._decided_sql(operation.standing, rows, columns, dict(sluice._as_they_are(own), _sluice__was=print), held=true) %}
   {{ return([sql, '(\n' ~ together ~ '\n)']) }}
 {% endmacro %}

@@ -22,7 +22,7 @@
 
   {% set judged = sluice._stored_rows_judged(operation, rules) %}
   {% set changes = none if operation.dry_run else sluice._operations_stage(operation, 'judged', judged).relation %}
-  {% set leaving = '(select * from ' ~ (changes or '(\n' ~ judged ~ '\n)') ~ ' as judged where not _sluice__stays)' %}
+  {% set leaving = '(select * from ' ~ (changes or '(\n' ~ judged ~ '\n)') ~ ' as _sluice_judged where not _sluice__stays)' %}
   {% set rows = sluice._count_rows(leaving, sluice._try_cast_setup()) %}
   {% if not rows %}
     {% set outcome = sluice._outcome(node.name, 0, ['no stored row breaks a `quarantine` rule, so nothing was evicted.']) %}
@@ -56,8 +56,8 @@ from (
   select *, count(_sluice__fate) over (partition by _sluice__print) as _sluice__leaving
   from (
 {{ sluice._judged_sql(operation.write, stored.rules, dict(stored.source, rows=numbered, numbered=true)) }}
-  ) as judged
-) as judged
+  ) as _sluice_judged
+) as _sluice_judged
 where _sluice__leaving > 0
   {%- endset %}
   {{ return(sql) }}

@@ -41,8 +41,8 @@
   {% for node in graph.nodes.values() %}
     {% do packages.update({node.package_name: true}) %}
   {% endfor %}
-  {% for id in sluice._index().watched if id in graph.nodes %}
-    {% for test in sluice._tests_of(graph.nodes[id]) if sluice._measured_by(test).get('needs_log') %}
+  {% for id in sluice._index().concerned %}
+    {% for test in sluice._tests_of(graph.nodes[id]) if test.measure.get('needs_log') %}
       {% do watched.append(id) %}
     {% endfor %}
   {% endfor %}

@@ -1,0 +1,50 @@
+{# A stage that a killed run leaves waits a week for the next run, which finishes that write with it. #}
+{% macro _bigquery_create_scratch_sql(relation, sql) %}
+  {% set options = 'options (expiration_timestamp = timestamp_add(current_timestamp(), interval 7 day))' %}
+  {{ return(['create or replace ' ~ relation.type ~ ' ' ~ relation ~ '\n' ~ options ~ ' as\n' ~ sql]) }}
+{% endmacro %}
+
+
+{# The API runs no job, and has the digits and the lengths that the adapter's columns leave out. #}
+{% macro _bigquery_describe_each(sources, first) %}
+  {% do sluice._run_all(first) %}
+  {% set rows = [] %}
+  {% for source in sources %}
+    {% set number, table = loop.index0, adapter.get_bq_table(source) %}
+    {% for field in (table.schema if table else []) %}
+      {% do rows.append({'source': number, 'name': field.name, 'type': sluice._bigquery_type(field)}) %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(rows) }}
+{% endmacro %}
+
+
+{# The adapter gives each field of a struct as a column, with the struct's name and a dot in front. #}
+{% macro _bigquery_whole_column_names(given) %}
+  {% set names = [] %}
+  {% for name in given %}
+    {% do names.append(name.split('.')[0]) %}
+  {% endfor %}
+  {{ return(names | unique | list) }}
+{% endmacro %}
+
+
+{% macro _bigquery_table_names(schema) %}
+  {{ return(adapter.list_relations_without_caching(schema) | map(attribute='identifier') | list) }}
+{% endmacro %}
+
+
+{# The adapter asks for one relation at a time in a dataset that has none of the run's models. #}
+{% macro _bigquery_cache_schema(relation) %}
+  {% set key = 'cached:' ~ relation.database ~ '.' ~ relation.schema %}
+  {% for found in ([] if sluice._recall(key) else adapter.list_relations_without_caching(relation.without_identifier())) %}
+    {% do adapter.cache_added(found) %}
+  {% endfor %}
+  {% do sluice._remember(key, true) %}
+{% endmacro %}
+
+
+{# One statement, because a table takes only five changes in ten seconds. #}
+{% macro _bigquery_add_columns(relation, definitions) %}
+  {% do sluice._run('alter table ' ~ relation ~ '\nadd column if not exists ' ~ definitions | join(',\nadd column if not exists ')) %}
+{% endmacro %}

@@ -1,0 +1,83 @@
+{# Delta Lake, through dbt-spark or dbt-databricks. #}
+
+{% macro spark__engine() %}
+  {# Column mapping lets sluice's tables take any column name that the model's can. #}
+  {{ return({
+    'supported': true,
+    'row_position': 'monotonically_increasing_id()',
+    'reads_sql_header': false,
+    'contract_sets_types': false,
+    'null_passes_check': false,
+    'backslash_escapes': true,
+    'name_bytes': 128,
+    'schema_takes_database': false,
+    'table_options': " using delta tblproperties ('delta.columnMapping.mode' = 'name')",
+    'after_removal': "Delta's time travel can still read it in earlier versions of <table>, until VACUUM removes them.",
+    'after_erasure': "Delta's time travel can still read the rows in earlier versions of <tables>. To purge them, run "
+      ~ 'REORG TABLE ... APPLY (PURGE) on each, and VACUUM once its retention period has passed.',
+    'array': 'cast(array(<items>) as array<string>)',
+    'without_nulls': 'array_except(<array>, array(cast(null as string)))',
+    'contains': 'array_contains(<array>, <item>)',
+    'overlap': 'arrays_overlap(<left>, <right>)',
+    'double': 'double',
+    'items': 'select explode(<array>) as <item>, <others> from <rows>',
+    'joined': "array_join(<array>, ', ')",
+    'current_user': 'current_user()',
+    'describe_each': '_spark_describe_each',
+    'quote_names': '_spark_quote_names',
+    'strategy_facts': '_spark_strategy_facts',
+    'exact_text': '_spark_exact_text',
+    'widen': '_spark_widen',
+    'cast_or_null': '_spark_cast_or_null',
+    'matches_whole': '_spark_matches_whole',
+    'parses_as_json': '_spark_parses_as_json',
+    'peer_regex_matches': '_spark_peer_regex_matches',
+    'epoch_seconds': '_spark_epoch_seconds',
+    'add_columns': '_spark_add_columns',
+    'create_shared': '_spark_create_shared',
+    'table_names': '_spark_table_names',
+    'read_constraints': '_spark_read_constraints',
+    'change_constraints': '_spark_change_constraints',
+  }) }}
+{% endmacro %}
+
+
+{# `adapter.quote` does not escape a backtick here. #}
+{% macro _spark_quote_names(names) %}
+  {% set quoted = [] %}
+  {% for name in names %}
+    {% do quoted.append('`' ~ name | replace('`', '``') ~ '`') %}
+  {% endfor %}
+  {{ return(quoted) }}
+{% endmacro %}
+
+
+{# DESCRIBE shortens a wide struct, and `typeof` does not. #}
+{% macro _spark_describe_each(sources, first) %}
+  {% set description = sluice._fetch_after(first, 'describe query ' ~ sluice._side_by_side(sources)) %}
+  {% set rows = [] %}
+  {% for row in sluice._number_sources(description, 'col_name', 'data_type') %}
+    {% if ' more field' in row.type %}
+      {% set sql = 'select typeof(first(' ~ sluice._quoted(row.name) ~ ')) as type from ' ~ sources[row.source] ~ ' where false' %}
+      {% do rows.append(dict(row, type=sluice._fetch(sql)[0].type)) %}
+    {% else %}
+      {% do rows.append(row) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(rows) }}
+{% endmacro %}
+
+
+{% macro _spark_strategy_facts(name, config, key) %}
+  {{ return({'name': 'append' if name == 'default' else name, 'null_keys_match': name == 'insert_overwrite'}) }}
+{% endmacro %}
+
+
+{% macro _spark_table_names(schema) %}
+  {{ return(sluice._fetch('show tables in ' ~ schema) | map(attribute='tablename') | list) }}
+{% endmacro %}
+
+
+{% macro _spark_add_columns(relation, definitions) %}
+  {% do sluice._run('alter table ' ~ relation ~ ' add columns (' ~ definitions | join(', ') ~ ')') %}
+{% endmacro %}

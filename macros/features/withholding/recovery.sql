@@ -1,0 +1,56 @@
+{# Without transactions, a run can die between its write and the quarantine's. Its stages are then still there, and have
+   all that is needed to finish the job. A write that has no table of judged rows left nothing to do. #}
+
+{# `stages` are those of a write that died, by their purpose. #}
+{% macro _finish_and_drop(write, stages) %}
+  {% do sluice._finish_dead_write(write, stages) if 'stage' in stages %}
+  {% for relation in stages.values() %}
+    {% do sluice._run(sluice._drop_sql(relation)) %}
+  {% endfor %}
+{% endmacro %}
+
+
+{# Settles the quarantine as far as the table shows that the write landed. #}
+{% macro _finish_dead_write(write, stages) %}
+  {% set quarantine = sluice._own_companion(write.relation, 'quarantine') %}
+  {% set can_settle = 'offered' in stages and quarantine and quarantine.type == 'table' and sluice._existing(write.relation) %}
+  {% set found = sluice._reopen_copy(stages.offered) if can_settle else none %}
+  {% set judged, held, stored = sluice._describe([stages.stage, quarantine, write.relation]) if found else ([], [], []) %}
+  {% if not sluice._has_held_shape(held) %}
+    {{ return(none) }}
+  {% endif %}
+
+  {% set dead = dict(write, **found.write) %}
+  {% set stage = dict(found.stage, columns=sluice._column_roles(write.node, found.stage.columns).columns) %}
+  {% set judgement = {
+    'rows': stages.stage,
+    'left': sluice._rows_left_by(stage, stages.stage),
+    'traced': sluice._traced_sql(stage.columns, stages.stage) if '_sluice__origin' in sluice._by_id(judged) else none,
+  } %}
+  {% if dead.mode == 'incremental' and write.node.config.materialized in ['incremental', 'snapshot'] %}
+    {% do sluice._run_all(sluice._release_sql(dead, stage, judgement, renew=false)) %}
+  {% elif dead.mode != 'incremental' and sluice._table_is(sluice._passing_sql(stage, judgement), stage.columns, write.relation, stored) %}
+    {% set withheld = sluice._withheld_rows_sql(dead, stage, judgement) %}
+    {% set rows = sluice._as_first_held_sql(withheld, stage.columns, {'relation': quarantine, 'columns': held}) %}
+    {% do sluice._run_all(sluice._replace_sql(quarantine, quarantine, rows)) %}
+  {% endif %}
+{% endmacro %}
+
+
+{# Whether a table has exactly the rows of the query `passing`. #}
+{% macro _table_is(passing, columns, table, table_columns) %}
+  {% set fingerprint = sluice._fingerprint(columns | selectattr('id', 'in', sluice._by_id(table_columns)) | list) %}
+  {% set stored = sluice._fingerprint(table_columns | selectattr('id', 'in', sluice._by_id(columns)) | list) %}
+  {% set sql %}
+    select 1 as differs
+    from (
+      select {{ fingerprint }} as fingerprint, 1 as side from ({{ passing }}) as _sluice_passing
+      union all
+      select {{ stored }}, -1 from {{ table }}
+    ) as _sluice_both_sides
+    group by fingerprint
+    having sum(side) <> 0
+    limit 1
+  {% endset %}
+  {{ return(not sluice._fetch(sql)) }}
+{% endmacro %}

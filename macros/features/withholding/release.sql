@@ -1,0 +1,112 @@
+{# The statements that a write which has landed calls for in the quarantine. #}
+{% macro _settling_sql(write, stage, holding) %}
+  {% set releasing = sluice._release_sql(write, stage, holding.judgement, renew=not write.batch_id) if holding.release else [] %}
+  {{ return(holding.after + releasing) }}
+{% endmacro %}
+
+
+{# A held row leaves when the table is seen to have it, or to have a newer version that this write offered. Being
+   offered is not enough, since a strategy may skip a row. A row that was withheld again stays, and with `renew` it
+   gets today's reasons. Both tables are described anew, because dbt may have changed the model's columns. #}
+{% macro _release_sql(write, staged, judgement, renew) %}
+  {% set relation = sluice._companion(write.relation, 'quarantine') %}
+  {% set held, stored = sluice._describe([relation, write.relation]) %}
+  {% set stage = dict(staged, table=write.relation, table_columns=stored) %}
+  {% set shape = sluice._shape(stage.columns, held) | rejectattr('held_as', 'none') | list %}
+  {% set matching = sluice._matching(write.strategy, stage, shape) %}
+  {% set every_row = sluice._may_differ_from_held(write, judgement) %}
+  {% set matching = dict(matching, bucket="''") if every_row else matching %}
+  {% set offered = sluice._offered_rows(stage, judgement, shape) ~ ' as _sluice_offered' %}
+  {% set concerned = 'true' if every_row else matching.bucket ~ ' in (select ' ~ matching.bucket ~ ' from ' ~ offered ~ ')' %}
+  {% set changes = sluice._held_changes_sql(relation, held, matching, renew, {
+    'written': sluice._seen_rows_sql(write, stage, judgement, shape, matching, relation),
+    'withheld': sluice._withheld_again_sql(write, stage, judgement, shape, matching),
+    'concerned': concerned,
+  }) %}
+  {{ return(sluice._swap_sql(write, relation, held, matching.bucket, changes)) }}
+{% endmacro %}
+
+
+{# Whether written rows may have other values than they were held with, so that no bucket finds them. A replayed value may
+   be spelt differently, such as 8 for 08, and a corrected one is different. #}
+{% macro _may_differ_from_held(write, judgement) %}
+  {{ return(true if write.replay or judgement.traced else false) }}
+{% endmacro %}
+
+
+{# The rows of the table `judged` that pass, among which a corrected row of the batch has a `_sluice__held` too. #}
+{% macro _traced_sql(columns, judged) -%}
+select {{ sluice._column_list(columns) }}, _sluice__origin as _sluice__held from {{ judged }} as _sluice_judged where _sluice__fate is null
+{%- endmacro %}
+
+
+{# The `print` of each row that this write withheld, with what the quarantine should now say of it. A
+   replayed row gets new reasons only. #}
+{% macro _withheld_again_sql(write, stage, judgement, shape, matching) -%}
+select {{ matching.print }} as _sluice__print,
+  _sluice_rules as _sluice__rules, _sluice_offered_at as _sluice__offered_at, _sluice_replaces as _sluice__replaces
+from (
+  select {{ (sluice._in_shape(shape, 'offered_as') + sluice._own_column_names()) | join(', ') }}
+  from (
+{{ sluice._withheld_rows_sql(write, stage, judgement, "_sluice__fate <> 'discard' and _sluice__held is null") }}
+  ) as _sluice_withheld
+) as _sluice_withheld
+union all
+select _sluice__held, _sluice__broken, null, null
+from {{ judgement.rows }} as _sluice_judged
+where _sluice__held is not null and _sluice__fate is not null
+{%- endmacro %}
+
+
+{# The changes for `_swap_sql`. Of the held copies of a row, as many stay as were withheld again. Of the others, as
+   many leave as were written, or all if a newer version was. #}
+{% macro _held_changes_sql(quarantine, held, matching, renew, rows) -%}
+{%- set renewed = {
+  '_sluice_rules': 'case when _sluice__again then _sluice__rules else _sluice_rules end',
+  '_sluice_offered_at': 'case when _sluice__again then coalesce(_sluice__offered_at, _sluice_offered_at) else _sluice_offered_at end',
+  '_sluice_replaces': 'case when _sluice__again and _sluice__offered_at is not null then _sluice__replaces else _sluice_replaces end',
+} if renew else {} -%}
+with _sluice_written as (
+{{ rows.written }}
+),
+_sluice_withheld as (
+{{ rows.withheld }}
+),
+_sluice_related as (
+  select *,
+    row_number() over (partition by _sluice__print order by _sluice_quarantined_at) as _sluice__copy,
+    count(*) over (partition by _sluice__print) as _sluice__copies
+  from (
+    select *, {{ matching.print }} as _sluice__print, {{ matching.bucket }} as _sluice__bucket,
+      case when {{ matching.reach }} then {{ matching.key }} end as _sluice__key
+    from {{ quarantine }}
+    where {{ rows.concerned }}
+  ) as _sluice_held
+),
+_sluice_decided as (
+  select _sluice_related.*, {{ sluice._fingerprint(held) }} as _sluice__mark, _sluice__rules, _sluice__offered_at, _sluice__replaces,
+    _sluice__copy <= coalesce(_sluice__withheld, 0) as _sluice__again,
+    _sluice__copy <= coalesce(_sluice__withheld, 0)
+      or (_sluice__newer is null and _sluice__copy <= _sluice__copies - coalesce(_sluice__written, 0)) as _sluice__stays
+  from _sluice_related
+  left join (
+    select _sluice__print as _sluice__written_print, count(*) as _sluice__written from _sluice_written group by 1
+  ) as _sluice_copies on _sluice__print = _sluice__written_print
+  left join (select distinct _sluice__key as _sluice__newer from _sluice_written) as _sluice_versions on _sluice__key = _sluice__newer
+  left join (
+    select _sluice__print as _sluice__withheld_print, _sluice__rules, _sluice__offered_at, _sluice__replaces,
+      count(*) over (partition by _sluice__print) as _sluice__withheld,
+      row_number() over (partition by _sluice__print order by _sluice__offered_at nulls last) as _sluice__nth
+    from _sluice_withheld
+  ) as _sluice_again on _sluice__print = _sluice__withheld_print and _sluice__nth = 1
+)
+select
+  {%- for column in held %} {{ renewed[column.id] ~ ' as ' if column.id in renewed }}{{ column.quoted }},{% endfor %}
+  _sluice__mark, _sluice__bucket, _sluice__stays
+from (
+  select *,
+    count(case when not _sluice__stays{{ ' or _sluice__again' if renew }} then 1 end) over (partition by _sluice__mark) as _sluice__changed
+  from _sluice_decided
+) as _sluice_decided
+where _sluice__changed > 0
+{%- endmacro %}

@@ -1,0 +1,63 @@
+{# What a model's `quarantine_exclude`, `quarantine_ignore` and `quarantine_only` make of its columns. #}
+
+{# The model's columns, each marked with whether its `meta` has it `excluded` from copies, `ignored` when rows are
+   compared, or `unpublished`. Returns those `columns`, and the `problems` with the settings. #}
+{% macro _column_roles(node, columns) %}
+  {% set meta, problems = sluice._meta(node), [] %}
+  {% set named = {'quarantine_exclude': [], 'quarantine_ignore': [], 'quarantine_only': []} %}
+  {% for setting in named if meta.get(setting) %}
+    {% set found = sluice._columns_named_by(node, setting, columns) %}
+    {% do named[setting].extend(found.ids) %}
+    {% do problems.extend(found.problems) %}
+  {% endfor %}
+  {% set marked = [] %}
+  {% for column in columns %}
+    {% do marked.append(dict(
+      column, excluded=column.id in named.quarantine_exclude, ignored=column.id in named.quarantine_ignore,
+      unpublished=column.id in named.quarantine_only
+    )) %}
+  {% endfor %}
+  {% if named.quarantine_only and not marked | rejectattr('unpublished') | list %}
+    {% do problems.append(sluice._problem(node.name, none, '`quarantine_only` has every column, which leaves none for the table.')) %}
+  {% endif %}
+  {{ return({'columns': marked, 'problems': problems}) }}
+{% endmacro %}
+
+
+{# The `ids` of the columns that a setting in the model's `meta` lists, and `problems` for the names that are no column's. #}
+{% macro _columns_named_by(node, setting, columns) %}
+  {% set ids, problems = [], [] %}
+  {% for name in sluice._names_in_meta(node, setting) %}
+    {% set column = sluice._column_named(columns, name) %}
+    {% if column %}
+      {% do ids.append(column.id) %}
+    {% else %}
+      {% do problems.append(sluice._problem(node.name, none, '`' ~ setting ~ '` has ' ~ name
+        ~ ', which is not a column. The columns are ' ~ columns | map(attribute='name') | join(', ') ~ '.')) %}
+    {% endif %}
+  {% endfor %}
+  {{ return({'ids': ids, 'problems': problems}) }}
+{% endmacro %}
+
+
+{% macro _newly_excluded(columns, held) %}
+  {{ return(columns | selectattr('excluded') | selectattr('id', 'in', sluice._by_id(held)) | list) }}
+{% endmacro %}
+
+
+{# A copy's `columns` without those that `quarantine_exclude` names, and without the corrections of those. #}
+{% macro _without_excluded(node, columns) %}
+  {% set excluded = [] %}
+  {% for column in sluice._column_roles(node, columns).columns if column.excluded %}
+    {% do excluded.extend([column.id, sluice._corrected_name(column)]) %}
+  {% endfor %}
+  {{ return(columns | rejectattr('id', 'in', excluded) | list) }}
+{% endmacro %}
+
+
+{# Those columns for a write, which a problem stops. #}
+{% macro _checked_roles(node, columns) %}
+  {% set roles = sluice._column_roles(node, columns) %}
+  {% do sluice._refuse(roles.problems) %}
+  {{ return(roles.columns) }}
+{% endmacro %}

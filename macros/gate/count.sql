@@ -1,0 +1,115 @@
+{# Step 2. One query counts the rows that break each rule. The count has:
+     rules      those that apply to this write
+     input      the number of rows
+     related    see `_related_rows_sql`
+     suspects   the rules of the tests that need a look at single rows: those that are broken, or may not pass when none is
+     clean      whether every row is written as it was offered, and no held row is concerned #}
+{% macro _count(write, declared, stage) %}
+  {% set rules = sluice._applicable_rules(write, declared, stage) %}
+  {% set counted = rules | rejectattr('kind', 'equalto', 'table') | list %}
+  {% set related = sluice._related_rows_sql(write, stage) if sluice._has_held_rows(stage) and write.mode != 'view' else none %}
+  {% set found = sluice._count_broken(write, counted, stage, sluice._counted_source(write, counted, stage), related) %}
+  {% if found.unusable %}
+    {{ return(sluice._count(write, sluice._without_unusable(write, rules, found.unusable), stage)) }}
+  {% endif %}
+  {% set row, suspected = found.row, {} %}
+  {% for rule in counted %}
+    {% do suspected.update({rule.test.id: true}) if row['broken_' ~ loop.index] or not rule.test.passes_when_clean %}
+  {% endfor %}
+  {{ return({
+    'rules': sluice._excusing(rules, stage.standing) if stage.standing else rules,
+    'input': row.input | int,
+    'related': (row.related or 0) | int,
+    'suspects': counted | selectattr('test.id', 'in', suspected) | list,
+    'clean': not (suspected or row.related or stage.standing or write.replay or write.mode == 'view'),
+  }) }}
+{% endmacro %}
+
+
+{# The stage as a source: see `_source`. It is read as it is, unless the write or a decision will change its values. #}
+{% macro _counted_source(write, rules, stage) %}
+  {% if stage.standing or stage.stored_types %}
+    {{ return(sluice._batch_source(write, rules, stage)) }}
+  {% endif %}
+  {% set name = sluice._name_for_rows(write.node, rules | map(attribute='sql') | join('\n')) %}
+  {{ return({'rows': stage.rows, 'name': name, 'existing': none if write.strategy.keeps_history else stage.table}) }}
+{% endmacro %}
+
+
+{# Returns the `row` of `_count_sql`, or else the rules that are `unusable`. No rule meets rows for the first time anywhere
+   else, so this is the one place where one that throws is named. #}
+{% macro _count_broken(write, rules, stage, source, related=none) %}
+  {% set tried = sluice._try_count(write, rules, source, related, sluice._guard()) %}
+  {{ return(sluice._after_a_failed_count(write, rules, stage, source, related) if tried.error else tried) }}
+{% endmacro %}
+
+
+{% macro _try_count(write, rules, source, related, guard) %}
+  {% set sql = sluice._count_sql(write, rules, source, related, guard) %}
+  {% do sluice._note_judging(write, rules, sql) %}
+  {% set tried = sluice._attempt(sql, sluice._try_cast_setup() if source.converts else []) %}
+  {% do sluice._note_judging(write, [], none) %}
+  {{ return({'error': 'It threw on a row.', 'threw': true} if tried.row and tried.row.threw else tried) }}
+{% endmacro %}
+
+
+{# The rules on single rows share one scan. With a `guard`, the query also counts the rows on which one of them `threw`. #}
+{% macro _count_sql(write, rules, source, related, guard) -%}
+select *
+from (
+  select count(*) as input
+    {%- for rule in rules %}
+    {%- if rule.kind == 'row' %},
+    count(case when _sluice__{{ loop.index }} then 1 end) as broken_{{ loop.index }}
+    {%- endif %}
+    {%- endfor %}
+    {%- if guard %},
+    count(case when false
+      {%- for rule in rules %}{{ ' or _sluice__' ~ loop.index ~ ' is null' if rule.kind == 'row' }}{% endfor %} then 1 end) as threw
+    {%- endif %}
+  from (
+    select 1 as _sluice__any
+      {%- for rule in rules %}
+      {%- if rule.kind == 'row' %},
+      -- rule: {{ rule.label }}
+      {{ guard | join(rule.violation) if guard and not rule.beyond else rule.violation }} as _sluice__{{ loop.index }}
+      {%- endif %}
+      {%- endfor %}
+      -- rule:
+    from {{ source.rows }} as {{ source.name }}
+  ) as _sluice_flagged
+) as _sluice_counted
+{%- if related %}
+cross join ({{ related }}) as _sluice_related
+{%- endif %}
+{%- for rule in rules %}
+{%- if rule.kind != 'row' %}
+-- rule: {{ rule.label }}
+cross join (
+{{ sluice._broken_rows_sql(write, rule, source, 'broken_' ~ loop.index) }}
+) as _sluice_counted_{{ loop.index }}
+{%- endif %}
+{%- endfor %}
+{%- endmacro %}
+
+
+{# The judgement of a clean write: see `_judge`. #}
+{% macro _all_pass(stage, count) %}
+  {{ return({
+    'rows': none,
+    'left': stage.rows,
+    'written': 'select ' ~ sluice._column_list(stage.published) ~ ' from ' ~ stage.rows ~ ' as _sluice_passing' ~ stage.order_by,
+    'traced': none,
+    'counts': sluice._no_counts(count.input),
+  }) }}
+{% endmacro %}
+
+
+{# The numbers of a write in which no row breaks a rule: see `_counts`. #}
+{% macro _no_counts(input) %}
+  {{ return({
+    'input': input, 'dropped': 0, 'quarantined': 0, 'warned': 0, 'related': 0, 'staying': 0,
+    'released': 0, 'corrected': 0, 'accepted': 0, 'discarded': 0, 'held_again': 0,
+    'failed': {}, 'waived': {}, 'judged': {}, 'failures': {}, 'calculated': {},
+  }) }}
+{% endmacro %}

@@ -1,0 +1,101 @@
+{# One query on the judged rows gives all their numbers:
+     input, dropped, quarantined, warned    rows. The dropped are all that are withheld, the quarantined among them
+     would_drop, would_quarantine    the same if the rules in shadow were enforced. They are there only with such rules
+     released, corrected, accepted    written rows that came from the quarantine, that have a correction, or a waiver
+     discarded   dropped rows that a person has discarded
+     held_again  dropped rows that a replay took from the quarantine
+     related, staying    see `_related_rows_sql` and `_counts_of_a_write`
+     failed      by rule: the rows that break it
+     waived      by rule that has waivers: the written rows that have one
+     judged      by test: the rows within its `where`, if it has a percentage
+     failures    by test with several rules: the rows that break any of them
+     calculated  by rule: its own `fail_calc` #}
+
+{# The numbers from the query's `row`. It has `input` only if it read all the rows. #}
+{% macro _counts(wanted, row, input=0) %}
+  {% set counts = sluice._no_counts(input) %}
+  {% for what, key, _ in wanted.numbers %}
+    {% set value = row['n' ~ loop.index] or 0 %}
+    {% set number = value | int if value == value | int else value %}
+    {% if key %}
+      {% do counts[what].update({key: number}) %}
+    {% else %}
+      {% do counts.update({what: number}) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(counts) }}
+{% endmacro %}
+
+
+{# The query's `sql`, and its `numbers`: for each, what it counts, for which rule or test, and how. `judged` has the
+   judged rows. If that lacks those which break nothing, `offered` has all the rows. The rules know them by `name`. There
+   may be more `numbers` of the judged rows, and some from `queries` of their own, which each give one as `found`. #}
+{% macro _wanted_counts(rules, columns, name, judged, offered, numbers=[], queries={}) %}
+  {% set rules = rules | rejectattr('kind', 'equalto', 'table') | list %}
+  {% set shadows = rules | selectattr('shadow') | list %}
+  {% set some_do_not_count = shadows or rules | selectattr('excused') | list %}
+  {% set broken = sluice._breaks_any(rules | rejectattr('shadow') | list) if some_do_not_count else sluice._has_items('_sluice__broken') %}
+  {% set of_judged = [
+    ('dropped', none, '_sluice__fate is not null'),
+    ('quarantined', none, "_sluice__fate = 'quarantine'"),
+    ('warned', none, '_sluice__fate is null and ' ~ broken),
+  ] + numbers + (sluice._shadow_counts(shadows) if shadows else []) %}
+  {% set of_offered = [] if offered else [('input', none, 'true')] %}
+  {% set scalars = [] %}
+  {% for what, query in queries.items() if query %}
+    {% do scalars.append((what, none, query)) %}
+  {% endfor %}
+  {% for rule in rules %}
+    {% do of_judged.append(('failed', rule.name, sluice._breaks_any([rule]))) %}
+    {% do of_judged.extend([('waived', rule.name, rule.waived ~ ' and _sluice__fate is null')] if rule.waived else []) %}
+    {% if rule.test.fail_calc %}
+      {% do scalars.append(('calculated', rule.name, sluice._fail_calc_sql(rule, columns, judged, offered or judged, name))) %}
+    {% endif %}
+  {% endfor %}
+  {% for test_id, entries in rules | groupby('test.id') %}
+    {% if entries | length > 1 %}
+      {% do of_judged.append(('failures', test_id, sluice._breaks_any(entries))) %}
+    {% endif %}
+    {% if entries[0].scope and (entries[0].warn_if.percent or entries[0].test.error_if.percent) %}
+      {% do of_offered.append(('judged', test_id, entries[0].scope)) %}
+    {% endif %}
+  {% endfor %}
+  {% set scans = [(judged, of_judged), (offered, of_offered)] if offered and of_offered else [(judged, of_judged + of_offered)] %}
+  {{ return({'numbers': of_judged + of_offered + scalars, 'sql': sluice._counts_sql(scans, scalars, name)}) }}
+{% endmacro %}
+
+
+{# A `fail_calc` reads the rows of its test's own query. Those of sluice's tests are the rows that break the rule. #}
+{% macro _fail_calc_sql(rule, columns, judged, offered, name) -%}
+select {{ rule.test.fail_calc }} as found
+from (
+{%- if rule.test.type.startswith('sluice.') %}
+  select * from {{ judged }} as _sluice_judged where {{ sluice._breaks_any([rule]) }}
+{%- else %}
+{%- set counted = offered ~ ' as _sluice_offered where not (' ~ (rule.excused or 'false') ~ ')' %}
+{{ sluice._test_query(rule, '(select ' ~ sluice._column_list(columns) ~ ' from ' ~ counted ~ ') as ' ~ name) }}
+{%- endif %}
+) as _sluice_failing
+{%- endmacro %}
+
+
+{% macro _counts_sql(scans, scalars, name) %}
+  {% set column = namespace(number=0) %}
+  {% set sql -%}
+select *
+from
+  {%- for rows, numbers in scans %} (
+  select
+    {%- for _, _, condition in numbers %}
+    {%- set column.number = column.number + 1 %}
+    count(case when {{ condition }} then 1 end) as n{{ column.number }}{{ ',' if not loop.last }}
+    {%- endfor %}
+  from {{ rows }} as {{ name }}
+) as _sluice_scan_{{ loop.index }}{{ '\ncross join' if not loop.last }}
+  {%- endfor %}
+  {%- for _, _, query in scalars %}
+cross join (select found as n{{ column.number + loop.index }} from ({{ query }}) as _sluice_measured) as _sluice_scalar_{{ loop.index }}
+  {%- endfor %}
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}

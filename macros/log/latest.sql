@@ -1,0 +1,37 @@
+{# The verdicts of each model's latest successful write, with all its batches. #}
+
+{# The `rule` rows of that write, by the name of the rule. #}
+{% macro _latest_rule_events(node) %}
+  {% do sluice._read_latest_writes([node]) if sluice._recall('latest:' ~ node.unique_id) is none %}
+  {{ return(sluice._recall('latest:' ~ node.unique_id)) }}
+{% endmacro %}
+
+
+{# Reads them for all these nodes in one query. #}
+{% macro _read_latest_writes(nodes) %}
+  {% set events, latest = sluice._logged_events(), {} %}
+  {% for node in nodes %}
+    {% do latest.update({node.unique_id: {}}) %}
+  {% endfor %}
+  {% for event in (sluice._fetch(sluice._latest_writes_sql(events, nodes)) if events else []) %}
+    {% set by_name = latest[event.node_id] %}
+    {% do by_name.update({event.name: (by_name[event.name] or []) + [event]}) %}
+  {% endfor %}
+  {% for id, by_name in latest.items() %}
+    {% do sluice._remember('latest:' ~ id, by_name) %}
+  {% endfor %}
+{% endmacro %}
+
+
+{% macro _latest_writes_sql(events, nodes) -%}
+{%- set written = "outcome = 'written' and (" ~ sluice._events_of_any(nodes) ~ ')' -%}
+select node_id, batch_id, name, predicate_hash, action, run_mode, status, message, failed_records, passed_records, test_failures
+from {{ events }} as events
+join (
+  select node_id as written_node, invocation_id as written_by,
+    row_number() over (partition by node_id order by event_time desc) as recency
+  from {{ events }} as events
+  where event_type = 'write' and {{ written }}
+) as writes on node_id = written_node and invocation_id = written_by and recency = 1
+where event_type = 'rule' and {{ written }}
+{%- endmacro %}

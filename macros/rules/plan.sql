@@ -1,0 +1,63 @@
+{# A node's plan is worked out once in an invocation, and only if something asks for it:
+     tests     its tests as records, with the constraints of its contract that are opted in
+     ruled     whether its write passes the gate
+     insists   whether it has to. Rules from a default or in shadow never stop a run because they could not be applied #}
+{% macro _plan(node) %}
+  {% set known = sluice._recall('plan:' ~ node.unique_id) %}
+  {% if known %}
+    {{ return(known) }}
+  {% endif %}
+  {% set meta = sluice._meta(node) if node.resource_type in ['model', 'snapshot'] else {} %}
+  {% set unpublished = sluice._names_in_meta(node, 'quarantine_only') if meta.get('quarantine_only') else [] %}
+  {% set declared = [] %}
+  {% for test in sluice._index().tests.get(node.unique_id, []) | sort(attribute='name') %}
+    {% do declared.append(sluice._test_record(test, node, unpublished)) %}
+  {% endfor %}
+  {% if node.resource_type == 'model' and (meta or sluice._has_contract(node)) %}
+    {% do declared.extend(sluice._contract_tests(node, unpublished)) %}
+  {% endif %}
+  {% set tests = sluice._with_defaults(declared, node) if declared | selectattr('defaulted') | list else declared %}
+  {{ return(sluice._remember('plan:' ~ node.unique_id, {
+    'tests': tests,
+    'ruled': true if unpublished or tests | selectattr('action') | list else false,
+    'insists': true if unpublished or tests | selectattr('enforced') | rejectattr('defaulted') | list else false,
+  })) }}
+{% endmacro %}
+
+
+{% macro _has_rules(id) %}
+  {{ return(id in sluice._index().concerned and sluice._plan(graph.nodes[id]).ruled) }}
+{% endmacro %}
+
+
+{# Those of the nodes `ids` that have rules. By default, of all nodes. #}
+{% macro _ruled(ids=none) %}
+  {% set concerned, ruled = sluice._index().concerned, [] %}
+  {% for id in (concerned if ids is none else ids | select('in', concerned)) if sluice._plan(graph.nodes[id]).ruled %}
+    {% do ruled.append(id) %}
+  {% endfor %}
+  {{ return(ruled) }}
+{% endmacro %}
+
+
+{% macro _tests_of(node) %}
+  {{ return(sluice._plan(node).tests) }}
+{% endmacro %}
+
+
+{# The record of one test, by its id. #}
+{% macro _test_of(id) %}
+  {% set owner = graph.nodes[sluice._owner_of(graph.nodes[id])] %}
+  {{ return(sluice._plan(owner).tests | selectattr('id', 'equalto', id) | first) }}
+{% endmacro %}
+
+
+{# Whether a rule of the node may block its write. Any row of a rule table may have the action `fail`. #}
+{% macro _may_block(node) %}
+  {% for test in sluice._tests_of(node) if test.enforced and test.severity == 'error' %}
+    {% if test.action == 'fail' or test.own_error_if or test.arguments.get('rules_from') %}
+      {{ return(true) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(false) }}
+{% endmacro %}

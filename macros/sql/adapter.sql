@@ -1,0 +1,46 @@
+{# What the adapter can do, and where its materializations leave dbt's usual path. #}
+
+{# A sentence if sluice cannot work on this adapter, or else none. #}
+{% macro _no_dialect() %}
+  {{ return(none if sluice._engine().supported else 'sluice has no dialect for the adapter ' ~ target.type) }}
+{% endmacro %}
+
+
+{% macro _native_materializations() %}
+  {{ return(sluice._engine().native_materializations) }}
+{% endmacro %}
+
+
+{# What is wrong with the adapter's version, or none. #}
+{% macro _outdated_adapter() %}
+  {% set own = sluice._engine().outdated_adapter %}
+  {{ return(sluice[own]() if own else none) }}
+{% endmacro %}
+
+
+{# Why the adapter's write of a model with this config would not pass the gate, with what to do instead, or none. #}
+{% macro _ungated_config(node) %}
+  {% set own = sluice._engine().ungated_config %}
+  {{ return(sluice[own](node.config) if own else none) }}
+{% endmacro %}
+
+
+{# Why dbt will drop a model's `existing` relation before the gate has decided, where sluice cannot put that off, or none. #}
+{% macro _dropped_first_because(node, existing) %}
+  {% set own = sluice._engine().drops_first %}
+  {{ return(sluice[own](node, existing) if own and existing else none) }}
+{% endmacro %}
+
+
+{# The content of each of the YAML files at `paths` under the folder `root`, by path. Only an engine that runs inside
+   dbt's process can read them. #}
+{% macro _local_yaml(root, paths) %}
+  {% set own = sluice._engine().read_local_yaml %}
+  {{ return(sluice[own](root, paths) if own and paths else {}) }}
+{% endmacro %}
+
+
+{# Whether that can happen on this adapter at all. #}
+{% macro _may_drop_first() %}
+  {{ return(true if sluice._engine().drops_first else false) }}
+{% endmacro %}

@@ -1,0 +1,50 @@
+{# Sending SQL to the engine. #}
+
+{# Runs a statement in the node's transaction, where the engine has them. #}
+{% macro _run(sql) %}
+  {% do adapter.execute(sql, auto_begin=true, fetch=false) %}
+{% endmacro %}
+
+
+{# The rows of a query, each a dict with lower-case keys. #}
+{% macro _fetch(sql) %}
+  {% set table = adapter.execute(sql, auto_begin=true, fetch=true)[1] %}
+  {% set names = table.column_names | map('lower') | list %}
+  {% set rows = [] %}
+  {% for values in table.rows %}
+    {% do rows.append(dict(zip(names, values) | list)) %}
+  {% endfor %}
+  {{ return(rows) }}
+{% endmacro %}
+
+
+{# Runs statements in order, in as few round trips as the engine allows. #}
+{% macro _run_all(statements) %}
+  {% for sql in ([statements | join('\n;\n')] if statements and sluice._engine().scripts else statements) %}
+    {% do sluice._run(sql) %}
+  {% endfor %}
+{% endmacro %}
+
+
+{# The same, and then the rows of `query`. #}
+{% macro _fetch_after(statements, query) %}
+  {% if sluice._engine().scripts %}
+    {{ return(sluice._fetch((statements + [query]) | join('\n;\n'))) }}
+  {% endif %}
+  {% do sluice._run_all(statements) %}
+  {{ return(sluice._fetch(query)) }}
+{% endmacro %}
+
+
+{# The number of `rows`, which can stand after `from`, once the statements `first` have run. #}
+{% macro _count_rows(rows, first=[]) %}
+  {{ return(sluice._fetch_after(first, 'select count(*) as found from ' ~ rows ~ ' as _sluice_counted')[0].found | int) }}
+{% endmacro %}
+
+
+{# Commits where dbt will not, as in the hooks around a run. #}
+{% macro _commit() %}
+  {% if sluice._engine().transactions %}
+    {% do adapter.commit() %}
+  {% endif %}
+{% endmacro %}

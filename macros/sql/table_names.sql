@@ -1,0 +1,57 @@
+{# The name of a table that sluice keeps for a model, such as its `quarantine`. #}
+{% macro _companion(relation, kind) %}
+  {% set own_schema = (var('sluice_quarantine_schema', none) or '') | trim %}
+  {% set stem = (relation.schema ~ '__' if own_schema else '') ~ relation.identifier %}
+  {{ return(api.Relation.create(
+    database=relation.database, schema=own_schema or relation.schema,
+    identifier=sluice._fitted_name(stem, '__' ~ kind), type='table'
+  )) }}
+{% endmacro %}
+
+
+{# The end of the name of a table that lasts for one write. sluice replaces such tables without looking at them, so a
+   hash of the model's name keeps them apart from any name that a person would choose. #}
+{% macro _scratch_kind(relation, purpose) %}
+  {{ return('sluice_' ~ purpose ~ '_' ~ local_md5(relation.identifier | lower)[:6]) }}
+{% endmacro %}
+
+
+{# A name beside `relation` for the table that is about to take its place. #}
+{% macro _successor_name(relation) %}
+  {% set suffix = '__' ~ sluice._scratch_kind(relation, 'next') %}
+  {{ return(relation.incorporate(path={'identifier': sluice._fitted_name(relation.identifier, suffix)})) }}
+{% endmacro %}
+
+
+{# `stem ~ suffix` within the engine's limit in bytes. A stem that is cut ends in its hash, so names stay distinct. #}
+{% macro _fitted_name(stem, suffix) %}
+  {% set room = sluice._engine().name_bytes - suffix | length %}
+  {% for length in range(stem | length, 0, -1) %}
+    {% set name = stem if loop.first else stem[:length] ~ '_' ~ local_md5(stem)[:8] %}
+    {% set escaped = name | urlencode %}
+    {% if escaped | length - 2 * escaped.count('%') <= room %}
+      {{ return(name ~ suffix) }}
+    {% endif %}
+  {% endfor %}
+{% endmacro %}
+
+
+{# That table if it exists, unless it is one of the project's own nodes. Otherwise none. #}
+{% macro _own_companion(relation, kind) %}
+  {% set existing = sluice._existing(sluice._companion(relation, kind)) %}
+  {{ return(existing if existing and not sluice._node_stored_as(existing) else none) }}
+{% endmacro %}
+
+
+{# The names of the tables and views in the schema of `relation`. #}
+{% macro _names_beside(relation) %}
+  {% set own = sluice._engine().table_names %}
+  {% if own %}
+    {{ return(sluice[own](relation.without_identifier())) }}
+  {% endif %}
+  {% set sql %}
+    select table_name from information_schema.tables
+    where lower(table_catalog || '.' || table_schema) = {{ sluice._literal(sluice._location(relation)) }}
+  {% endset %}
+  {{ return(sluice._fetch(sql) | map(attribute='table_name') | list) }}
+{% endmacro %}

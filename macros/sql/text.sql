@@ -1,0 +1,65 @@
+{# Text on its way into SQL, and the small pieces of SQL that engines spell differently. #}
+
+{# Literals for a list of texts, whole numbers and nones, with commas between them. This is the one writer of string
+   literals. Spark fills in `${...}` in them, and BigQuery takes no line break. #}
+{% macro _literals(values) %}
+  {% set backslashes = modules.re.search("['\\\\$\\n\\r]", values | join) and sluice._engine().backslash_escapes %}
+  {% set sql -%}
+    {%- for value in values -%}
+      {{ ', ' if not loop.first }}
+      {%- if value is none or value is undefined -%}
+        null
+      {%- elif value is number -%}
+        {{ value | round | int }}
+      {%- elif backslashes -%}
+        {%- set escaped = value | string | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '\\u0024{') -%}
+        '{{ escaped | replace('\n', '\\n') | replace('\r', '\\r') }}'
+      {%- else -%}
+        '{{ value | string | replace("'", "''") }}'
+      {%- endif -%}
+    {%- endfor -%}
+  {%- endset %}
+  {{ return(sql) }}
+{% endmacro %}
+
+
+{% macro _timestamp(utc_text) %}
+  {{ return("cast('" ~ utc_text ~ "+00:00' as timestamp)") }}
+{% endmacro %}
+
+
+{% macro _null_text() %}
+  {{ return('cast(null as ' ~ dbt.type_string() ~ ')') }}
+{% endmacro %}
+
+
+{% macro _text(text) %}
+  {{ return('cast(' ~ sluice._literal(text) ~ ' as ' ~ dbt.type_string() ~ ')') }}
+{% endmacro %}
+
+
+{# Whether two values are equal, as a condition to join on. With `nulls_match`, NULL equals NULL. #}
+{% macro _equal(left, right, nulls_match) %}
+  {% set form = sluice._engine().same if nulls_match else '<left> = <right>' %}
+  {{ return(form | replace('<right>', right) | replace('<left>', '(' ~ left ~ ')')) }}
+{% endmacro %}
+
+
+{# A query that may stand after `from`, with an alias or without. #}
+{% macro _bare_subquery(query) %}
+  {{ return(sluice._engine().bare_subquery | replace('<query>', query)) }}
+{% endmacro %}
+
+
+{# The literal for one text. #}
+{% macro _literal(text) %}
+  {{ return(sluice._literals([text | string])) }}
+{% endmacro %}
+
+
+{# The rows of `query` that meet `condition`, to put after `from`. #}
+{% macro _rows_where(query, condition) -%}
+(select * from (
+{{ query }}
+) as _sluice_given where {{ condition }})
+{%- endmacro %}
