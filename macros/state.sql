@@ -7,7 +7,7 @@
      shape:<settings>             what all tests with those settings have in common: see `_shape_of`
      plan:<node>                  a node's tests: see `_plan`
      catalogue                    the tests that sluice knows
-     owners                       the project's nodes that have a name which sluice might want
+     namesakes                    the project's nodes that have a name which sluice might want
      rule_table:<table and tags>, tags_of:<table>    a rule table's rows, and whether its unused tags were named
      log_columns                  the columns that the log has
      latest:<node>                the log's verdicts on a model's latest write

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmark.builds import checks, first_rule, idle, tenth
 from benchmark.growth import backlog, decisions, growth, replay
+from benchmark.many_tests import many_tests
 from benchmark.report import report
 from benchmark.suggest import suggest
 from benchmark.warehouse import warehouse
@@ -14,11 +15,15 @@ from harness.engines import engine_named
 
 PARTS = {
     part.__name__: part
-    for part in (checks, tenth, warehouse, first_rule, idle, growth, backlog, decisions, replay, report, suggest)
+    for parts in (
+        (checks, tenth, warehouse, many_tests, first_rule, idle),
+        (growth, backlog, decisions, replay, report, suggest),
+    )
+    for part in parts
 }
 ONLY_ON = {
     "warehouse": ["postgres"],
-    **{part: ["duckdb"] for part in ("first_rule", "idle", "growth", "suggest")},
+    **{part: ["duckdb"] for part in ("many_tests", "first_rule", "idle", "growth", "suggest")},
     **{part: ["duckdb", "postgres"] for part in ("backlog", "decisions", "replay", "report")},
 }
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from benchmark.compare import compare, estimate
 from benchmark.measure import Sample, timed_dbt
-from benchmark.projects import WITHHOLDING, five_ways
+from benchmark.projects import WITHHOLDING, each_way
 from harness.declare import check
 from harness.engines.base import Engine
 from harness.project import Project
 
 ROWS = {"duckdb": 10_000_000, "postgres": 1_000_000, "databricks": 1_000_000}
-RATIOS = [("20 rules", "20 plain tests"), ("one expect_all", "by hand")]
+RATIOS = [("20 rules", "20 plain tests"), ("one expect_all", "by hand"), ("one expect_all", "dbt-assertions")]
 
 
 def _builds(projects: dict[str, Project], *arguments: str) -> dict[str, Callable[[], Sample]]:
@@ -21,11 +21,12 @@ def _builds(projects: dict[str, Project], *arguments: str) -> dict[str, Callable
 
 def checks(engine: Engine, folder: Path, rounds: int, divisor: int = 1) -> None:
     rows = ROWS[engine.name] // divisor
-    projects = five_ways(engine, folder, rows)
+    projects = each_way(engine, folder, rows)
     for project in projects.values():  # So that each timed run finds its tables, and a parse to build on.
         timed_dbt(project, "run")
+    ratios = [pair for pair in RATIOS if pair[1] in projects]
     for model in ("whole", "merged"):
-        compare(f"{engine.name}, {rows:,} rows, {model}", _builds(projects, "--select", f"tag:{model}"), RATIOS, rounds)
+        compare(f"{engine.name}, {rows:,} rows, {model}", _builds(projects, "--select", f"tag:{model}"), ratios, rounds)
         for way, project in projects.items():
             if project.column(model, "count(*)") != [rows - rows // 100 * (way in WITHHOLDING)]:
                 raise RuntimeError(f"With {way}, the table {model} has the wrong rows.")

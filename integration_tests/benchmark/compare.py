@@ -24,25 +24,31 @@ def estimate(values: Sequence[float]) -> tuple[float, float]:
     return statistics.mean(values), t * statistics.stdev(values) / math.sqrt(len(values))
 
 
-def ratio(samples: Samples, above: str, below: str) -> tuple[float, float]:
-    return estimate([one.seconds / other.seconds for one, other in zip(samples[above], samples[below], strict=True)])
+def ratio(samples: Samples, above: str, below: str, of: str) -> tuple[float, float]:
+    pairs = zip(samples[above], samples[below], strict=True)
+    return estimate([getattr(one, of) / getattr(other, of) for one, other in pairs])
 
 
-def compare(title: str, runs: Mapping[str, Callable[[], Sample]], ratios: Ratios, most_rounds: int) -> Samples:
-    """Each round runs every variant once, and starts with another, so that a slow minute falls on all alike."""
+def compare(
+    title: str, runs: Mapping[str, Callable[[], Sample]], ratios: Ratios, most_rounds: int, of: str = "seconds"
+) -> Samples:
+    """Each round runs every variant once, and starts with another, so that a slow minute falls on all alike.
+
+    The ratios are `of` this field of the samples.
+    """
     names = list(runs)
     samples: Samples = {name: [] for name in names}
     for done in range(most_rounds):
-        if done >= FEWEST_ROUNDS and all(ratio(samples, *pair)[1] <= GOOD_TO for pair in ratios):
+        if done >= FEWEST_ROUNDS and all(ratio(samples, *pair, of)[1] <= GOOD_TO for pair in ratios):
             break
         first = done % len(names)
         for name in names[first:] + names[:first]:
             samples[name].append(runs[name]())
-    _print(title, samples, ratios)
+    _print(title, samples, ratios, of)
     return samples
 
 
-def _print(title: str, samples: Samples, ratios: Ratios) -> None:
+def _print(title: str, samples: Samples, ratios: Ratios, of: str) -> None:
     print(f"\n{title}\n")
     print("| Run | Rounds | Wall s | Range s | CPU s | In models s | Peak MB | Round trips |\n" + "|---" * 8 + "|")
     for name, runs in samples.items():
@@ -59,6 +65,6 @@ def _print(title: str, samples: Samples, ratios: Ratios) -> None:
         ]
         print(f"| {' | '.join(cells)} |")
     for above, below in ratios:
-        mean, reach = ratio(samples, above, below)
-        print(f"{above} / {below}: {mean:.2f} ± {reach:.2f}")
+        mean, reach = ratio(samples, above, below, of)
+        print(f"{above} / {below}, {of}: {mean:.2f} ± {reach:.2f}")
     sys.stdout.flush()

@@ -1,8 +1,11 @@
-"""The source rows, and the projects that check them in five ways."""
+"""The source rows, and the projects that check them in several ways."""
 
+import os
 from pathlib import Path
 
-from harness.declare import check
+import yaml
+
+from harness.declare import TEST_MATERIALIZATION, check
 from harness.engines.base import Engine, Row
 from harness.project import Project
 from harness.tables import series
@@ -13,7 +16,8 @@ CONDITIONS = {
     **{f"{name}_known": f"{name} is null or {name} in ({str(values)[1:-1]})" for name, values in VALUES.items()},
 }
 MERGE: Row = {"materialized": "incremental", "incremental_strategy": "merge", "unique_key": "id"}
-WITHHOLDING = ("20 rules", "one expect_all", "by hand")
+WITHHOLDING = ("20 rules", "one expect_all", "by hand", "dbt-assertions")
+WITH_SLUICE = WITHHOLDING[:2]
 
 
 def load_source(project: Project, rows: int) -> str:
@@ -38,17 +42,30 @@ def twenty_tests(model: str, action: str | None) -> list[Row]:
     ]
 
 
-def five_ways(engine: Engine, folder: Path, rows: int) -> dict[str, Project]:
+def _dbt_assertions(engine: Engine) -> Path | None:
+    """Its checkout in the folder `SLUICE_PEER_PACKAGES`, if there is one. It does not run on Postgres."""
+    folder = os.environ.get("SLUICE_PEER_PACKAGES")
+    files = Path(folder).expanduser().resolve().glob("*/dbt_project.yml") if folder else []
+    found = [file.parent for file in files if yaml.safe_load(file.read_text())["name"] == "dbt_assertions"]
+    return found[0] if found and engine.name != "postgres" else None
+
+
+def each_way(engine: Engine, folder: Path, rows: int) -> dict[str, Project]:
     """Each project has the models `whole`, a table, and `merged`, which merges a tenth of the rows into all of them."""
-    ways = ("no checks", "20 plain tests", *WITHHOLDING)
+    peer = _dbt_assertions(engine)
+    ways = [way for way in ("no checks", "20 plain tests", *WITHHOLDING) if peer or way != "dbt-assertions"]
     projects = {way: Project(engine, folder / way.replace(" ", "-"), threads=4, warehouse=folder) for way in ways}
     batch = f"{{% if is_incremental() %}} and id >= {rows - rows // 10} {{% endif %}}"
     query = f"select * from {load_source(projects['no checks'], rows)} where true {batch}"
     for way, project in projects.items():
         for model, config in [("whole", {}), ("merged", MERGE)]:
             _define(project, way, model, query, config)
-        if way not in ("20 rules", "one expect_all"):
+        if way in WITH_SLUICE:
+            project.write("macros/test.sql", TEST_MATERIALIZATION)
+        else:
             project.without_sluice()
+    if peer:
+        projects["dbt-assertions"].install("dbt_assertions", peer)
     return projects
 
 
@@ -58,6 +75,14 @@ def _define(project: Project, way: str, model: str, query: str, config: Row) -> 
         good = f"coalesce(({') and ('.join(CONDITIONS.values())}), false)"
         project.model(model, f"{query} and {good}", **config)
         project.model(f"{model}_held", f"{query} and not {good}", **config)
+        return
+    if way == "dbt-assertions":
+        assertions = {name: {"expression": sql, "description": name} for name, sql in CONDITIONS.items()}
+        columns: list[Row] = [{"name": "exceptions", "config": {"meta": {"assertions": assertions}}}]
+        flagged = f"select * from (select *, {{{{ dbt_assertions.assertions() }}}} from ({query}) as rows) as flagged"
+        for name, reverse in [(model, False), (f"{model}_held", True)]:
+            chosen = f"{{{{ dbt_assertions.assertions_filter(reverse={reverse}) }}}}"
+            project.model(name, f"{flagged} where {chosen}", columns=columns, **config)
         return
     tests = {
         "20 plain tests": twenty_tests(model, None),

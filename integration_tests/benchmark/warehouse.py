@@ -9,13 +9,15 @@ from benchmark.compare import compare
 from benchmark.latency import SlowProxy
 from benchmark.measure import Sample, timed_dbt
 from benchmark.projects import MERGE
-from harness.declare import check
+from harness.declare import TEST_MATERIALIZATION, check
 from harness.engines.base import Engine, Row
 from harness.project import Project
 from harness.tables import series
 
 LAYERS, WIDTH, ROWS, DELAY = 5, 10, 10_000, 0.2
 DIRTY = {"m0_0", "m0_5", "m1_3", "m2_6", "m3_9"}  # In these, one row in a hundred lacks its amount.
+WAYS = ("rules", "rules and dbt's materialization", "plain tests")
+RATIOS = [(way, "plain tests") for way in WAYS[:2]]
 
 
 def _six_checks(model: str, action: str | None) -> list[Row]:
@@ -56,8 +58,10 @@ def _counted_build(project: Project, proxy: SlowProxy) -> Sample:
 
 
 def warehouse(engine: Engine, folder: Path, rounds: int) -> None:
-    projects = {way: Project(engine, folder / way.replace(" ", "-"), threads=8) for way in ("rules", "plain tests")}
+    projects = {way: Project(engine, folder / way.replace(" ", "-"), threads=8) for way in WAYS}
     _define(projects["rules"], "quarantine")
+    projects["rules"].write("macros/test.sql", TEST_MATERIALIZATION)
+    _define(projects["rules and dbt's materialization"], "quarantine")
     _define(projects["plain tests"].without_sluice(), None)
 
     with SlowProxy(projects["rules"].output["port"]) as proxy:
@@ -68,7 +72,7 @@ def warehouse(engine: Engine, folder: Path, rounds: int) -> None:
             timed_dbt(project, "run")
         proxy.delay = DELAY
         runs = {way: partial(_counted_build, project, proxy) for way, project in projects.items()}
-        compare(f"{engine.name}, 50 models, {DELAY} s for each round trip", runs, [("rules", "plain tests")], rounds)
+        compare(f"{engine.name}, 50 models, {DELAY} s for each round trip", runs, RATIOS, rounds)
         proxy.shutdown()
 
     holding = {name for name in DIRTY if projects["rules"].column(f"{name}__quarantine", "count(*)") == [ROWS // 100]}

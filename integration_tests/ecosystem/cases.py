@@ -18,7 +18,13 @@ from harness.project import PACKAGE, Project, Run
 FOLDER = Path(__file__).parent
 PAGE = PACKAGE / "docs/supported-tests.md"
 HOOK = "{{ sluice.apply_constraints() }}"
-PRINT_CATALOGUE = "{% do print('catalogue: ' ~ tojson(sluice._known_tests())) if execute %} select 1 as printed"
+PRINT_CATALOGUE = """
+{% set known = sluice._peer_tests() %}
+{% set combination = 'dbt_utils.unique_combination_of_columns' %}
+{% do known.update({combination: sluice._catalogue_entry(combination)}) %}
+{% do print('catalogue: ' ~ tojson(known)) if execute %}
+select 1 as printed
+"""
 ENGINES = ["duckdb", "postgres", "databricks", "snowflake", "bigquery"]
 TYPES = {
     "id": "int",
@@ -140,7 +146,7 @@ def refuses(project: Project, model: str, rows: list[Row]) -> bool:
 
 
 def catalogue(run: Run) -> dict[str, Row]:
-    """The tests that sluice can judge row by row, from a run that built a model of `PRINT_CATALOGUE`."""
+    """The peers' tests that sluice can judge row by row, from a run that built a model of `PRINT_CATALOGUE`."""
     known: dict[str, Row] = json.loads(run.output.partition("catalogue: ")[2].splitlines()[0])
     return known
 

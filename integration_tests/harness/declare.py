@@ -5,6 +5,13 @@ from typing import Any
 
 from harness.engines.base import Row
 
+# What a project puts among its macros so that a test whose result is known sends no SQL.
+TEST_MATERIALIZATION = """
+{% materialization test, default %}
+  {{ return(sluice.test_materialization()) }}
+{% endmaterialization %}
+"""
+
 
 class Sql(str):
     """A value that is SQL already."""

@@ -12,27 +12,27 @@
   {% if found.unusable %}
     {{ return(sluice._count(write, sluice._without_unusable(write, rules, found.unusable), stage)) }}
   {% endif %}
-  {% set row, suspected = found.row, {} %}
-  {% for rule in counted %}
-    {% do suspected.update({rule.test.id: true}) if row['broken_' ~ loop.index] or not rule.test.passes_when_clean %}
-  {% endfor %}
+  {% set row = found.row %}
+  {% set any_broken = dict(row, input=0, related=0).values() | select | list %}
+  {% set suspects = sluice._suspects(counted, row) if any_broken or counted | rejectattr('test.passes_when_clean') | list else [] %}
   {{ return({
     'rules': sluice._excusing(rules, stage.standing) if stage.standing else rules,
     'input': row.input | int,
     'related': (row.related or 0) | int,
-    'suspects': counted | selectattr('test.id', 'in', suspected) | list,
-    'clean': not (suspected or row.related or stage.standing or write.replay or write.mode == 'view'),
+    'suspects': suspects,
+    'clean': not (suspects or row.related or stage.standing or write.replay or write.mode == 'view'),
   }) }}
 {% endmacro %}
 
 
 {# The stage as a source: see `_source`. It is read as it is, unless the write or a decision will change its values. #}
 {% macro _counted_source(write, rules, stage) %}
-  {% if stage.standing or stage.stored_types %}
-    {{ return(sluice._batch_source(write, rules, stage)) }}
-  {% endif %}
-  {% set name = sluice._name_for_rows(write.node, rules | map(attribute='sql') | join('\n')) %}
-  {{ return({'rows': stage.rows, 'name': name, 'existing': none if write.strategy.keeps_history else stage.table}) }}
+  {% set sql = rules | map(attribute='sql') | join('\n') %}
+  {{ return(sluice._batch_source(write, rules, stage) if stage.standing or stage.stored_types else {
+    'rows': stage.rows,
+    'name': sluice._name_for_rows(write.node, sql) if '.' in sql else '_sluice_offered',
+    'existing': none if write.strategy.keeps_history else stage.table,
+  }) }}
 {% endmacro %}
 
 
@@ -53,43 +53,32 @@
 {% endmacro %}
 
 
-{# The rules on single rows share one scan. With a `guard`, the query also counts the rows on which one of them `threw`. #}
+{# The rules on single rows share one scan. Of the `n`th of those the query counts `row_<n>`, and of the `n`th other rule
+   `set_<n>`. With a `guard`, it also counts the rows on which one of the first `threw`. A source may have fewer rows
+   to be `scanned` for those. #}
 {% macro _count_sql(write, rules, source, related, guard) -%}
+{%- set by_row = rules | selectattr('kind', 'equalto', 'row') | list -%}
 select *
 from (
   select count(*) as input
-    {%- for rule in rules %}
-    {%- if rule.kind == 'row' %},
-    count(case when _sluice__{{ loop.index }} then 1 end) as broken_{{ loop.index }}
-    {%- endif %}
+    {%- for rule in by_row %},
+    count(case when _sluice__{{ loop.index }} then 1 end) as row_{{ loop.index }}
     {%- endfor %}
-    {%- if guard %},
-    count(case when false
-      {%- for rule in rules %}{{ ' or _sluice__' ~ loop.index ~ ' is null' if rule.kind == 'row' }}{% endfor %} then 1 end) as threw
+    {%- if guard and by_row %},
+    count(case when _sluice__{{ range(1, by_row | length + 1) | join(' is null or _sluice__') }} is null then 1 end) as threw
     {%- endif %}
   from (
     select 1 as _sluice__any
-      {%- for rule in rules %}
-      {%- if rule.kind == 'row' %},
+      {%- for rule in by_row %},
       -- rule: {{ rule.label }}
       {{ guard | join(rule.violation) if guard and not rule.beyond else rule.violation }} as _sluice__{{ loop.index }}
-      {%- endif %}
       {%- endfor %}
       -- rule:
-    from {{ source.rows }} as {{ source.name }}
+    from {{ source.scanned or source.rows }} as {{ source.name }}
   ) as _sluice_flagged
 ) as _sluice_counted
-{%- if related %}
-cross join ({{ related }}) as _sluice_related
-{%- endif %}
-{%- for rule in rules %}
-{%- if rule.kind != 'row' %}
--- rule: {{ rule.label }}
-cross join (
-{{ sluice._broken_rows_sql(write, rule, source, 'broken_' ~ loop.index) }}
-) as _sluice_counted_{{ loop.index }}
-{%- endif %}
-{%- endfor %}
+{{ 'cross join (' ~ related ~ ') as _sluice_related' if related }}
+{{- sluice._set_counts_sql(write, rules, source) if rules | length > by_row | length }}
 {%- endmacro %}
 
 
@@ -112,4 +101,36 @@ cross join (
     'released': 0, 'corrected': 0, 'accepted': 0, 'discarded': 0, 'held_again': 0,
     'failed': {}, 'waived': {}, 'judged': {}, 'failures': {}, 'calculated': {},
   }) }}
+{% endmacro %}
+
+
+{% macro _set_counts_sql(write, rules, source) -%}
+{%- for rule in rules if rule.kind != 'row' %}
+-- rule: {{ rule.label }}
+cross join (
+{{ sluice._broken_rows_sql(write, rule, source, 'set_' ~ loop.index) }}
+) as _sluice_counted_{{ loop.index }}
+{%- endfor %}
+{%- endmacro %}
+
+
+{% macro _suspects(rules, row) %}
+  {% set tests = rules | rejectattr('test.passes_when_clean') | map(attribute='test.id') | list %}
+  {% for rule, broken in sluice._numbers_of(rules, row) if broken %}
+    {% do tests.append(rule.test.id) %}
+  {% endfor %}
+  {{ return(rules | selectattr('test.id', 'in', tests) | list) }}
+{% endmacro %}
+
+
+{# Each of `rules` with its number in the `row` of `_count_sql`. #}
+{% macro _numbers_of(rules, row) %}
+  {% set numbers = [] %}
+  {% set by_row, others = rules | selectattr('kind', 'equalto', 'row') | list, rules | rejectattr('kind', 'equalto', 'row') | list %}
+  {% for prefix, alike in [('row_', by_row), ('set_', others)] %}
+    {% for rule in alike %}
+      {% do numbers.append((rule, row[prefix ~ loop.index] | int)) %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(numbers) }}
 {% endmacro %}

@@ -8,7 +8,7 @@
   {% do sluice._issue_ticket(write, 'judging') %}
   {% set declared = sluice._rules_of(write.node) %}
 
-  {% set stage = sluice._stage(write, declared, sluice._without_final_semicolon(sql), call) %}
+  {% set stage = sluice._stage(write, declared, sluice._without_final_semicolon(sql) if ';' in sql else sql, call) %}
   {% set count = sluice._count(write, declared, stage) %}
   {% set judgement = sluice._all_pass(stage, count) if count.clean else sluice._judge(write, stage, count, call) %}
   {% set verdicts = sluice._verdict(write, count.rules, stage, judgement, call) %}

@@ -1,25 +1,22 @@
 {# Step 5. dbt's write is done, though not committed where there are transactions. The write is logged and the stages go.
    Before that, held rows that it made obsolete leave the quarantine. The ticket's `to_settle` has the `stage`, and the
-   `holding` of `_hold`. Returns the counts of `survey`, if there is one: see `_wanted_survey`. #}
-{% macro _settle(ticket, survey) %}
+   `holding` of `_hold`. A `query` may share the round trip, and its one row is returned. #}
+{% macro _settle(ticket, query) %}
   {% set write, counts, stage, holding = ticket.write, ticket.counts, ticket.to_settle.stage, ticket.to_settle.holding %}
   {% set statements = (sluice._settling_sql(write, stage, holding) if holding.changed else [])
     + sluice._clear_blocked_rows_sql(write)
     + sluice._log_write_sql(write, 'written', counts, ticket.verdicts)
     + sluice._drop_stages_sql(write, written=true) %}
-  {% set surveyed = sluice._counts(survey, sluice._fetch_after(statements, survey.sql)[0]) if survey else none %}
-  {% do sluice._run_all(statements) if not survey %}
+  {% set row = sluice._fetch_after(statements, query)[0] if query else sluice._run_all(statements) %}
   {% for made in ticket.verdicts | map(attribute='recorded_in') | select | list + ([holding.relation] if holding.changed else []) %}
     {% do sluice._note_made(made) %}
   {% endfor %}
   {% do sluice._grant_copy(write, holding.relation) if holding.relation %}
   {% do sluice._issue_ticket(write, 'written', counts, ticket.verdicts) %}
-  {% if stage.is_dbts and write.mode != 'incremental' %}
-    {% set written = counts.input - counts.dropped %}
-    {% do store_raw_result('main', message='SELECT ' ~ written, code='SELECT', rows_affected=written) %}
-  {% endif %}
+  {% set written, reports = counts.input - counts.dropped, stage.is_dbts and write.mode != 'incremental' %}
+  {% do store_raw_result('main', message='SELECT ' ~ written, code='SELECT', rows_affected=written) if reports %}
   {% do sluice._tell_of_write(write, counts, ticket.verdicts) if holding.judgement.rows or ticket.verdicts | selectattr('failed') | list %}
-  {{ return(surveyed) }}
+  {{ return(row) }}
 {% endmacro %}
 
 
@@ -36,8 +33,8 @@
     {% if write.batch_id not in logged %}
       {% do sluice._run_all(sluice._log_write_sql(write, 'failed', ticket.counts, ticket.verdicts)) %}
     {% endif %}
-    {% set stages = sluice._stages_of(write, lasting=true) %}
-    {% if 'stage' in stages and ticket.phase == 'writing' and write.batch_id not in logged %}
+    {% set stages = sluice._stages_of(write) %}
+    {% if 'stage' in stages and stages.stage.schema and ticket.phase == 'writing' and write.batch_id not in logged %}
       {% do sluice._finish_dead_write(write, stages) %}
     {% endif %}
     {% do sluice._run_all(sluice._drop_stages_sql(write, lasting=true)) %}

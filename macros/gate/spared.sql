@@ -16,10 +16,7 @@
 
 
 {% macro _drop_spared_table(node) %}
-  {% set relation = sluice._take('spared:' ~ node.unique_id) %}
-  {% if relation %}
-    {% do adapter.drop_relation(relation) %}
-  {% endif %}
+  {% do adapter.drop_relation(sluice._take('spared:' ~ node.unique_id)) if sluice._recall('spared:' ~ node.unique_id) %}
 {% endmacro %}
 
 

@@ -7,30 +7,20 @@
      decisions       their table's `relation` and `columns`, or none
      standing        what those say of this write's rows: see `_standing_decisions` #}
 {% macro _stage(write, rules, query, call) %}
-  {% if sluice._stages_outlast_a_run() and sluice._tickets_of(write.node.unique_id) | length == 1 %}
-    {% do sluice._finish_and_drop(write, sluice._dead_stages(write)) %}
-  {% endif %}
+  {% do sluice._clear_dead_stages(write) if sluice._stages_outlast_a_run() %}
   {% set table = write.relation if write.mode == 'incremental' else none %}
-  {% set quarantine = sluice._own_companion(write.relation, 'quarantine') %}
-  {% set decided = sluice._own_decisions(write.relation) %}
+  {% set quarantine, decided = sluice._own_companion(write.relation, 'quarantine'), sluice._own_decisions(write.relation) %}
   {% set others = [table, quarantine if quarantine and quarantine.type == 'table' else none, decided] %}
   {% set staged = sluice._stage_view(query, others, rules) if write.mode == 'view'
     else sluice._stage_rows(write, call, query, others, amended=write.replay or decided is not none) %}
-
   {% set table_columns, held_columns, decided_columns = staged.others %}
   {% set columns = sluice._checked_roles(write.node, staged.columns) if sluice._meta(write.node) else staged.columns %}
-  {% set converts = (table and table_columns != staged.columns) or sluice._has_contract(write.node) %}
   {% set stage = dict(
-    staged,
-    columns=columns,
-    published=columns | rejectattr('unpublished') | list,
-    table=table,
-    table_columns=table_columns,
-    stored_types={},
-    quarantine=sluice._checked_quarantine(quarantine, held_columns, columns),
-    decisions=none,
-    standing=none
+    staged, columns=columns, published=columns | rejectattr('unpublished') | list,
+    table=table, table_columns=table_columns, stored_types={},
+    quarantine=sluice._checked_quarantine(quarantine, held_columns, columns), decisions=none, standing=none
   ) %}
+  {% set converts = (table and table_columns != staged.columns) or sluice._has_contract(write.node) %}
   {% do stage.update(sluice._conversions(write, stage)) if converts %}
   {% do stage.update(sluice._decisions_at_the_gate(write, rules, decided, decided_columns)) if decided %}
   {{ return(stage) }}

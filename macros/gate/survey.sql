@@ -2,23 +2,20 @@
    for all of them, at the end of the write. It is part of the model, so it must not fail: it takes only the rules
    that no stored value can make throw. The tests of the others look for themselves. #}
 
-{# The survey for the rules that are `tested` in this invocation, in the form of `_wanted_counts`, or none. #}
+{# The survey for the rules that are `tested` in this invocation, or none. It has its `sql`, and the rules by test. #}
 {% macro _wanted_survey(write, tested, stage) %}
   {% if write.batch_id or write.strategy.keeps_history or sluice._runs_other_sql(write.node) %}
     {{ return(none) }}
   {% endif %}
-  {% set stored, unchanged = sluice._by_id(stage.table_columns), [] %}
-  {% for column in stage.published if column.id in stored %}
-    {% do unchanged.append(column) if stored[column.id].type == column.type or sluice._alike(stored[column.id].type, column.type) %}
-  {% endfor %}
+  {% set unchanged = stage.published if stage.table_columns == stage.published else sluice._unconverted_columns(stage) %}
   {% set names, surveyed = unchanged | map(attribute='name') | map('lower') | list, [] %}
   {% for test_id, rules in tested | groupby('test.id') %}
     {% set test = rules[0].test %}
     {% set only_looks = test.type in ['dbt.not_null', 'dbt.unique'] and rules[0].column in names and not test.scope %}
     {% set counts_rows = test.kind in ['row', 'duplicates'] and not test.fail_calc and not rules | selectattr('waived') | list %}
-    {% do surveyed.extend(rules) if counts_rows and (only_looks or sluice._cannot_throw(rules, unchanged)) %}
+    {% do surveyed.append(rules | list) if counts_rows and (only_looks or sluice._cannot_throw(rules, unchanged)) %}
   {% endfor %}
-  {{ return(sluice._survey_of(surveyed, write.relation) if surveyed else none) }}
+  {{ return(sluice._survey_of(write, surveyed) if surveyed else none) }}
 {% endmacro %}
 
 
@@ -35,26 +32,45 @@
 {% endmacro %}
 
 
-{# The rules on single rows share one scan. Unless a percentage needs all rows, it reads only those that break one. #}
-{% macro _survey_of(rules, relation) %}
-  {% set scanned, scalars, filters = [('input', none, 'true')], [], [] %}
-  {% for test_id, entries in rules | groupby('test.id') %}
-    {% for rule in entries %}
-      {% if rule.kind == 'row' %}
-        {% do scanned.append(('failed', rule.name, rule.violation)) %}
-        {% do filters.append(rule.filter or rule.violation) %}
-      {% else %}
-        {% do scalars.append(('failed', rule.name, sluice._duplicate_rows_sql(rule, relation, 'found'))) %}
-      {% endif %}
-    {% endfor %}
-    {% if entries | length > 1 %}
-      {% do scanned.append(('failures', test_id, entries | map(attribute='violation') | join(' or '))) %}
-    {% endif %}
-    {% if entries[0].warn_if.percent or entries[0].test.error_if.percent %}
-      {% do scanned.append(('judged', test_id, entries[0].scope or 'true')) %}
-    {% endif %}
+{# The columns that the table has in the types that the gate judged. #}
+{% macro _unconverted_columns(stage) %}
+  {% set stored, unchanged = sluice._by_id(stage.table_columns), [] %}
+  {% for column in stage.published if column.id in stored and sluice._alike(stored[column.id].type, column.type) %}
+    {% do unchanged.append(column) %}
   {% endfor %}
-  {% set filter = 'true' if scanned | selectattr(0, 'equalto', 'judged') | list else filters | join('\n    or ') or 'false' %}
-  {% set rows = '(select * from ' ~ relation ~ '\n  where ' ~ filter ~ ')' %}
-  {{ return({'numbers': scanned + scalars, 'sql': sluice._counts_sql([(rows, scanned)], scalars, '_sluice_stored')}) }}
+  {{ return(unchanged) }}
+{% endmacro %}
+
+
+{# It is the gate's own count, on the table. A test with several rules also has the rows counted that break any, and one with
+   a percentage those in its scope. Unless there is such a test, the scan reads only the rows that break a rule. #}
+{% macro _survey_of(write, surveyed) %}
+  {% set counted = [] %}
+  {% for rules in surveyed %}
+    {% set test = rules[0].test %}
+    {% set any_broken = rules | map(attribute='violation') | join(' or ') if rules | length > 1 else none %}
+    {% set in_scope = 'coalesce((' ~ (test.scope or 'true') ~ '), false)' if test.warn_if.percent or test.error_if.percent else none %}
+    {% do counted.extend(rules) %}
+    {% do counted.append({'kind': 'row', 'test': test, 'total': 'failures', 'violation': any_broken}) if any_broken %}
+    {% do counted.append({'kind': 'row', 'test': test, 'total': 'judged', 'violation': in_scope}) if in_scope %}
+  {% endfor %}
+  {% set filters = [] %}
+  {% for rule in counted if rule.kind == 'row' %}
+    {% do filters.append(rule.filter or rule.violation) %}
+  {% endfor %}
+  {% set scanned = '(select * from ' ~ write.relation ~ '\n  where ' ~ (filters | join('\n    or ') or 'false') ~ ')' %}
+  {% set source = {'rows': write.relation, 'scanned': scanned, 'name': '_sluice_stored'} %}
+  {{ return({'counted': counted, 'sql': sluice._count_sql(write, counted, source, none, none)}) }}
+{% endmacro %}
+
+
+{# From the survey's `row`, for each test: the rows that have `failed` by rule, its `failures`, and the rows `judged`. #}
+{% macro _surveyed(survey, row) %}
+  {% set found = {} %}
+  {% for rule, number in sluice._numbers_of(survey.counted, row) %}
+    {% set own = found.get(rule.test.id) or {'failed': {}, 'failures': number, 'judged': none} %}
+    {% do own.update({rule.total: number}) if rule.total else own.failed.update({rule.name: number}) %}
+    {% do found.update({rule.test.id: own}) %}
+  {% endfor %}
+  {{ return(found) }}
 {% endmacro %}

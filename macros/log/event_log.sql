@@ -1,72 +1,4 @@
-{% macro _event_log() %}
-  {% set schema = (var('sluice_schema', none) or '') | trim or target.schema %}
-  {{ return(api.Relation.create(database=target.database or none, schema=schema, identifier='sluice_event_log', type='table')) }}
-{% endmacro %}
-
-
-{# The one definition of the log's columns. A new one goes at the end, and older logs get it when next written. #}
-{% macro _log_columns() %}
-  {% set text = dbt.type_string() %}
-  {{ return({
-    'event_time': 'timestamp',
-    'invocation_id': text,
-    'event_type': text,
-    'dataset': text,
-    'node_id': text,
-    'batch_id': text,
-    'outcome': text,
-    'name': text,
-    'condition': text,
-    'predicate_hash': text,
-    'action': text,
-    'passed_records': 'bigint',
-    'failed_records': 'bigint',
-    'status': text,
-    'input_records': 'bigint',
-    'output_records': 'bigint',
-    'dropped_records': 'bigint',
-    'quarantined_records': 'bigint',
-    'warned_records': 'bigint',
-    'write_mode': text,
-    'run_mode': text,
-    'test_id': text,
-    'test_failures': 'bigint',
-    'tied_records': 'bigint',
-    'message': text,
-    'location': text,
-    'released_records': 'bigint',
-    'corrected_records': 'bigint',
-    'accepted_records': 'bigint',
-    'discarded_records': 'bigint',
-    'held_again_records': 'bigint',
-    'blocks_at': text,
-  }) }}
-{% endmacro %}
-
-
-{# The names of the columns that the log has, or none if there is no log. A table of that name may be a user's own. #}
-{% macro _present_log_columns() %}
-  {% set log_table = sluice._event_log() %}
-  {% if not sluice._existing(log_table) %}
-    {{ return(none) }}
-  {% endif %}
-  {% set names = sluice._recall('log_columns') or sluice._columns_of(log_table) | map(attribute='name') | map('lower') | list %}
-  {% if ['event_type', 'invocation_id', 'predicate_hash'] | reject('in', names) | list %}
-    {% do sluice._refuse([log_table ~ " is not sluice's event log, so sluice leaves it alone. Rename it, or set the var "
-      ~ 'sluice_schema to keep the log in another schema.']) %}
-  {% endif %}
-  {{ return(sluice._remember('log_columns', names)) }}
-{% endmacro %}
-
-
-{# Creates the log, or adds the columns that it lacks. #}
-{% macro _prepare_log() %}
-  {% set names = sluice._log_columns() | list %}
-  {% set present = none if sluice._node_stored_as(sluice._event_log()) else sluice._present_log_columns() %}
-  {% do sluice._complete_log(present or []) if names | reject('in', present or []) | list %}
-  {% do sluice._remember('log_columns', names) %}
-{% endmacro %}
-
+{# Reading and adding events. #}
 
 {# The log to select from, with all of today's columns even if no build has added them yet, or none if there is none. #}
 {% macro _logged_events() %}
@@ -89,49 +21,6 @@
 {% endmacro %}
 
 
-{# The statement that appends events of one moment, each a dict of some of the log's columns. #}
-{% macro _append_events_sql(stamp, events) %}
-  {% set names = (sluice._log_columns() | list) | reject('equalto', 'event_time') | list %}
-  {% set blank, time = dict(zip(names, [none] * names | length) | list), sluice._timestamp(stamp) %}
-  {% set sql -%}
-insert into {{ sluice._event_log() }} ({{ sluice._quoted_ids(['event_time'] + blank | list) | join(', ') }})
-values
-  {%- for event in events %}
-({{ time }}, {{ sluice._literals(dict(blank, **event).values() | list) }}){{ ',' if not loop.last }}
-  {%- endfor %}
-  {%- endset %}
-  {{ return(sql) }}
-{% endmacro %}
-
-
-{# Logs events outside any write, in one statement. #}
-{% macro _log_events(events) %}
-  {% if events %}
-    {% do sluice._prepare_log() %}
-    {% do sluice._run(sluice._append_events_sql(sluice._now(), events)) %}
-    {% do sluice._commit() %}
-  {% endif %}
-{% endmacro %}
-
-
-{% macro _complete_log(present) %}
-  {% set log_table, missing = sluice._event_log(), [] %}
-  {% if sluice._node_stored_as(log_table) %}
-    {% do sluice._refuse(['The ' ~ sluice._node_stored_as(log_table) ~ " has the name of sluice's event log. Give it another "
-      ~ 'alias, or set the var sluice_schema to keep the log in another schema.']) %}
-  {% endif %}
-  {% for name, type in sluice._log_columns().items() if name not in present %}
-    {% do missing.append(sluice._quoted_id(name) ~ ' ' ~ type) %}
-  {% endfor %}
-  {% if present %}
-    {% do sluice._add_columns(log_table, missing) %}
-  {% else %}
-    {% do sluice._create_if_missing(log_table, missing) %}
-    {% do sluice._note_made(log_table) %}
-  {% endif %}
-{% endmacro %}
-
-
 {# The same for several nodes, to put in brackets. #}
 {% macro _events_of_any(nodes) %}
   {% set by_location, ways = {}, [] %}
@@ -144,4 +33,27 @@ values
     {% do ways.append('node_id in (' ~ sluice._literals(ids) ~ ') and coalesce(location, ' ~ here ~ ') = ' ~ here) %}
   {% endfor %}
   {{ return(ways | join(' or ')) }}
+{% endmacro %}
+
+
+{# The statement that appends events of one moment, each a dict of some of the log's columns. #}
+{% macro _append_events_sql(stamp, events) %}
+  {% set names, time = sluice._log_column_names()[1:], sluice._timestamp(stamp) %}
+  {% set blank = dict(zip(names, [none] * names | length) | list) %}
+  {% set rows = [] %}
+  {% for event in events %}
+    {% do rows.append('(' ~ time ~ ', ' ~ sluice._literals(dict(blank, **event).values() | list) ~ ')') %}
+  {% endfor %}
+  {% set columns = sluice._quoted_ids(['event_time'] + blank | list) | join(', ') %}
+  {{ return('insert into ' ~ sluice._event_log() ~ ' (' ~ columns ~ ')\nvalues\n' ~ rows | join(',\n')) }}
+{% endmacro %}
+
+
+{# Logs events outside any write, in one statement. #}
+{% macro _log_events(events) %}
+  {% if events %}
+    {% do sluice._prepare_log() %}
+    {% do sluice._run(sluice._append_events_sql(sluice._now(), events)) %}
+    {% do sluice._commit() %}
+  {% endif %}
 {% endmacro %}

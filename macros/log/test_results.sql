@@ -15,11 +15,7 @@
 
 
 {% macro _logs_tests() %}
-  {% set wanted = sluice._switch('sluice_log_tests') %}
-  {% if wanted and sluice._no_dialect() %}
-    {% do sluice._refuse([sluice._no_dialect() ~ ', so it can keep no log. Remove the var sluice_log_tests.']) %}
-  {% endif %}
-  {{ return(wanted) }}
+  {{ return(sluice._switch('sluice_log_tests') and sluice._can_log_tests()) }}
 {% endmacro %}
 
 
@@ -59,4 +55,12 @@
     'event_type': 'freshness', 'node_id': source.unique_id, 'dataset': source.name,
     'name': source.name, 'location': sluice._location(source),
   }) }}
+{% endmacro %}
+
+
+{% macro _can_log_tests() %}
+  {% if sluice._no_dialect() %}
+    {% do sluice._refuse([sluice._no_dialect() ~ ', so it can keep no log. Remove the var sluice_log_tests.']) %}
+  {% endif %}
+  {{ return(true) }}
 {% endmacro %}

@@ -1,15 +1,12 @@
 {# The statements that log a write, which are none in a run that is not logged: one `write` row, one `rule` row for
    each rule that has a verdict, and a `shadow` row if some of those are in shadow. #}
 {% macro _log_write_sql(write, outcome, counts, verdicts) %}
-  {% if write.trial %}
-    {{ return([]) }}
-  {% endif %}
   {% set shadowed = verdicts | selectattr('rule.shadow') | list %}
   {% set lifted = sluice._override().every == 'warn' or verdicts | selectattr('rule.lifted') | list %}
   {% set common = {
     'invocation_id': write.invocation, 'dataset': write.node.name, 'node_id': write.node.unique_id,
-    'batch_id': write.batch_id, 'outcome': outcome, 'write_mode': write.mode,
-    'run_mode': sluice._run_mode(write, lifted, shadowed), 'location': sluice._location(write.node),
+    'batch_id': write.batch_id, 'outcome': outcome, 'write_mode': write.mode, 'location': sluice._location(write.node),
+    'run_mode': sluice._run_mode(write, lifted, shadowed) if lifted or shadowed or write.replay else none,
   } %}
   {% set events = [dict(
     common, event_type='write', input_records=counts.input, output_records=counts.input - counts.dropped if outcome == 'written' else 0,
@@ -21,19 +18,16 @@
     {% set rule = verdict.rule %}
     {% do events.append(dict(
       common, event_type='rule', name=rule.name, condition=rule.condition, predicate_hash=rule.hash,
-      action=rule.declared if rule.shadow else rule.action,
-      run_mode=sluice._run_mode(write, rule.lifted, rule.shadow) if common.run_mode else none,
+      action=rule.declared if rule.shadow else rule.action, run_mode=common.run_mode and sluice._run_mode(write, rule.lifted, rule.shadow),
       passed_records=verdict.passed, failed_records=verdict.failed, accepted_records=verdict.waived, status=verdict.status,
       test_id=rule.test.id, test_failures=verdict.test_failures, blocks_at=rule.blocks_if.text if rule.blocks_if else none,
       message=[verdict.message, rule.test.message] | select | join(' ') or none
     )) %}
   {% endfor %}
   {% do events.append(dict(common, **sluice._shadow_event(counts, verdicts))) if shadowed %}
-  {% set records = [] %}
-  {% for verdict in verdicts | selectattr('records') if outcome != 'failed' %}
-    {% do records.extend(verdict.records) %}
-  {% endfor %}
-  {{ return(records + sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(write.stamp, events))) }}
+  {% set records = sluice._records_of(verdicts) if outcome != 'failed' and verdicts | selectattr('records') | list else [] %}
+  {% set logging = sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(write.stamp, events)) %}
+  {{ return([] if write.trial else records + logging) }}
 {% endmacro %}
 
 
@@ -70,4 +64,14 @@
     where invocation_id = {{ sluice._literal(invocation_id) }} and node_id = {{ sluice._literal(node.unique_id) }} and event_type = 'write'
   {% endset %}
   {{ return(sluice._fetch(sql) | map(attribute='batch_id') | list) }}
+{% endmacro %}
+
+
+{# The statements that store what rules with a `measure` have measured. #}
+{% macro _records_of(verdicts) %}
+  {% set records = [] %}
+  {% for verdict in verdicts %}
+    {% do records.extend(verdict.records or []) %}
+  {% endfor %}
+  {{ return(records) }}
 {% endmacro %}

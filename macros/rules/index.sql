@@ -1,7 +1,7 @@
 {# The one scan of the graph in an invocation. It calls no macro for a test, since a project may have thousands.
      tests       the generic and singular test nodes, by the id of their owner: see `_owner_of`
      concerned   the ids of the nodes that may have something to do with sluice. Only their plans tell what
-     slips       keys on tests that look like sluice's but that it does not read, each with what it looks like #}
+     in_meta, in_config, in_arguments    all the keys that tests have there #}
 {% macro _index() %}
   {% set known = sluice._recall('index') %}
   {% if known %}
@@ -9,11 +9,10 @@
   {% endif %}
   {% set tests, concerned, in_meta, in_config, in_arguments = {}, {}, {}, {}, {} %}
   {% for node in graph['nodes'].values() %}
-    {% set config = node['config'] %}
+    {% set config, declared = node['config'], node['test_metadata'] or {} %}
     {% set meta = config['meta'] or node['meta'] %}
     {% if node['resource_type'] == 'test' %}
       {% set owner = node['attached_node'] if node['attached_node'] in graph['nodes'] else sluice._owner_of(node) %}
-      {% set declared = node['test_metadata'] or {} %}
       {% do tests.update({owner: (tests[owner] or []) + [node]}) %}
       {% do concerned.update({owner: true}) if meta or declared['namespace'] == 'sluice' or '%' in config['warn_if'] ~ config['error_if'] %}
       {% do in_meta.update(meta) if meta %}
@@ -23,8 +22,8 @@
       {% do concerned.update({node['unique_id']: true}) %}
     {% endif %}
   {% endfor %}
-  {% set slips = sluice._slips(in_meta, in_config, in_arguments) %}
-  {{ return(sluice._remember('index', {'tests': tests, 'concerned': concerned, 'slips': slips})) }}
+  {% set index = {'tests': tests, 'concerned': concerned, 'in_meta': in_meta, 'in_config': in_config, 'in_arguments': in_arguments} %}
+  {{ return(sluice._remember('index', index)) }}
 {% endmacro %}
 
 

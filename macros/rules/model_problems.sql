@@ -27,17 +27,9 @@
 
 {# Why it is not safe to give a model rules with these `actions`. #}
 {% macro _place_problems(node, actions) %}
-  {% set problems = [] %}
-  {% if not sluice._is_native(node) and sluice._declared_policy(node) and not var('sluice_quarantine_schema', none) %}
-    {% do problems.append('it has a ' ~ sluice._declared_policy(node) ~ ', and the copies that sluice makes of its rows '
-      ~ 'would not. Set the var sluice_quarantine_schema to a schema that only the right people can read.') %}
-  {% endif %}
-  {% set withholds = 'drop' in actions or 'quarantine' in actions %}
-  {% if node.config.materialized == 'incremental' and withholds and sluice._strategy(node).deletes_unmatched %}
-    {% do problems.append('its merge changes rows that the source lacks, so withholding a row would delete its earlier version. '
-      ~ 'Use `warn` or `fail`, or withhold rows in a model upstream.') %}
-  {% endif %}
-  {{ return(problems) }}
+  {% set hides = modules.re.search('column_mask|policy|row_filter', [node.config, node.columns] | string) %}
+  {% set withholds = node.config.materialized == 'incremental' and ('drop' in actions or 'quarantine' in actions) %}
+  {{ return((sluice._policy_problems(node) if hides else []) + (sluice._unmatched_rows_problems(node) if withholds else [])) }}
 {% endmacro %}
 
 
@@ -124,4 +116,19 @@
     {% do problems.append('`' ~ key ~ '` in config does nothing. Move it under `meta`.') %}
   {% endfor %}
   {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _policy_problems(node) %}
+  {% if sluice._is_native(node) or not sluice._declared_policy(node) or var('sluice_quarantine_schema', none) %}
+    {{ return([]) }}
+  {% endif %}
+  {{ return(['it has a ' ~ sluice._declared_policy(node) ~ ', and the copies that sluice makes of its rows would not. '
+    ~ 'Set the var sluice_quarantine_schema to a schema that only the right people can read.']) }}
+{% endmacro %}
+
+
+{% macro _unmatched_rows_problems(node) %}
+  {{ return(['its merge changes rows that the source lacks, so withholding a row would delete its earlier version. '
+    ~ 'Use `warn` or `fail`, or withhold rows in a model upstream.'] if sluice._strategy(node).deletes_unmatched else []) }}
 {% endmacro %}

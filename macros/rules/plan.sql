@@ -1,27 +1,27 @@
 {# A node's plan is worked out once in an invocation, and only if something asks for it:
+     meta      the model's own: see `_meta`
      tests     its tests as records, with the constraints of its contract that are opted in
      ruled     whether its write passes the gate
      insists   whether it has to. Rules from a default or in shadow never stop a run because they could not be applied #}
 {% macro _plan(node) %}
-  {% set known = sluice._recall('plan:' ~ node.unique_id) %}
-  {% if known %}
-    {{ return(known) }}
-  {% endif %}
+  {% set key = 'plan:' ~ node.unique_id %}
+  {{ return(sluice._recall(key) or sluice._remember(key, sluice._new_plan(node))) }}
+{% endmacro %}
+
+
+{% macro _new_plan(node) %}
   {% set meta = sluice._meta(node) if node.resource_type in ['model', 'snapshot'] else {} %}
   {% set unpublished = sluice._names_in_meta(node, 'quarantine_only') if meta.get('quarantine_only') else [] %}
   {% set declared = [] %}
   {% for test in sluice._index().tests.get(node.unique_id, []) | sort(attribute='name') %}
     {% do declared.append(sluice._test_record(test, node, unpublished)) %}
   {% endfor %}
-  {% if node.resource_type == 'model' and (meta or sluice._has_contract(node)) %}
-    {% do declared.extend(sluice._contract_tests(node, unpublished)) %}
-  {% endif %}
+  {% set may_opt_in = node.resource_type == 'model' and (meta or sluice._has_contract(node)) %}
+  {% do declared.extend(sluice._contract_tests(node, unpublished)) if may_opt_in %}
   {% set tests = sluice._with_defaults(declared, node) if declared | selectattr('defaulted') | list else declared %}
-  {{ return(sluice._remember('plan:' ~ node.unique_id, {
-    'tests': tests,
-    'ruled': true if unpublished or tests | selectattr('action') | list else false,
-    'insists': true if unpublished or tests | selectattr('enforced') | rejectattr('defaulted') | list else false,
-  })) }}
+  {% set ruled = true if unpublished or tests | selectattr('action') | list else false %}
+  {% set insists = true if unpublished or tests | selectattr('enforced') | rejectattr('defaulted') | list else false %}
+  {{ return({'meta': meta, 'tests': tests, 'ruled': ruled, 'insists': insists}) }}
 {% endmacro %}
 
 

@@ -1,30 +1,28 @@
 {# All that is wrong with a node's rules and thresholds, as far as it can be told before the run. #}
 {% macro _problems_of(node) %}
   {% set plan, problems = sluice._plan(node), [] %}
-  {% set no_gate = sluice._no_gate_because(node) if plan.insists or plan.tests | selectattr('shadow') | list else none %}
+  {% set no_gate = sluice._no_gate_because(node) if plan.ruled else none %}
   {% for test in plan.tests %}
-    {% set asked = test.action and not test.defaulted %}
+    {% set is_odd = not (test.warn_if.operator and test.error_if.operator) or (test.default and not test.defaulted) %}
     {% set has_doubts = no_gate or test.problems or test.parents or test.from_contract or test.own_error_if %}
-    {% set odd_threshold = not (test.warn_if.operator and test.error_if.operator) %}
-    {% if odd_threshold or (asked and (has_doubts or node.resource_type == 'snapshot')) %}
+    {% if is_odd or (test.action and not test.defaulted and (has_doubts or node.resource_type == 'snapshot')) %}
       {% do problems.extend(sluice._problems_of_test(test, node, no_gate)) %}
     {% endif %}
   {% endfor %}
-  {% if plan.ruled %}
-    {% do problems.extend(sluice._problems_about(node, sluice._model_problems(node, plan.tests, no_gate))) %}
-  {% endif %}
-  {% set misspelt = plan.tests | selectattr('default') | rejectattr('default', 'in', sluice._actions()) | list %}
-  {{ return(problems + (sluice._default_problems(misspelt) if misspelt else [])) }}
+  {% set of_the_model = sluice._model_problems(node, plan.tests, no_gate) if plan.ruled else [] %}
+  {{ return(problems + (sluice._problems_about(node, of_the_model) if of_the_model else [])) }}
 {% endmacro %}
 
 
-{# What the gate would find in a run that is stopping anyway, so that all can be mended at once. #}
-{% macro _problems_at_the_gate(node) %}
-  {% set tests = [] %}
-  {% for test in sluice._tests_of(node) if test.action and not test.parents and not test.arguments.get('rules_from') %}
-    {% do tests.extend([] if sluice._rule_problems(test, node) else [test]) %}
+{# What the gate would find in these nodes in a run that is stopping anyway, so that all can be mended at once. #}
+{% macro _problems_at_the_gate(nodes) %}
+  {% set problems = [] %}
+  {% for node in nodes %}
+    {% for test in sluice._tests_of(node) if test.action and not test.parents and not test.arguments.get('rules_from') %}
+      {% do problems.extend([] if sluice._rule_problems(test, node) else sluice._rules_from([test], node).problems) %}
+    {% endfor %}
   {% endfor %}
-  {{ return(sluice._rules_from(tests, node).problems) }}
+  {{ return(problems) }}
 {% endmacro %}
 
 
@@ -40,24 +38,8 @@
 {% endmacro %}
 
 
-{% macro _problems_among_rules(node, rules) %}
-  {% set problems, seen = [], {} %}
-  {% for rule in rules %}
-    {% if rule.name in seen %}
-      {% do problems.append(sluice._problem(node.name, rule.name, 'the tests ' ~ seen[rule.name] ~ ' and ' ~ rule.test.name
-        ~ ' both have a rule of this name, so its rows and counts would be mixed. Rename one.')) %}
-    {% endif %}
-    {% do seen.update({rule.name: rule.test.name}) %}
-  {% endfor %}
-  {% if rules | length > 1500 %}
-    {% do problems.append(sluice._problem(node.name, none, 'it has more than 1,500 rules, which is the limit for one model.')) %}
-  {% endif %}
-  {{ return(problems) }}
-{% endmacro %}
-
-
 {% macro _problems_of_test(test, node, no_gate) %}
-  {% set asked, problems = test.action and not test.defaulted, [] %}
+  {% set asked, problems = test.action and not test.defaulted, sluice._default_problems([test]) %}
   {% set own = [] if not asked
     else [no_gate ~ ' Or set `on_violation: none` to keep an ordinary test.'] if no_gate
     else sluice._rule_problems(test, node) %}
@@ -75,4 +57,34 @@
 {# What a message calls the owner of a test. #}
 {% macro _subject(node) %}
   {{ return(node.name if node.resource_type != 'test' else (node.get('file_key_name') or node.name)) }}
+{% endmacro %}
+
+
+{# A test from a default is left out for its `faults`. Any other stops the write, and so does a clash among the `rules`. #}
+{% macro _answer_faults(node, rules, faults) %}
+  {% for fault in faults | selectattr('test.defaulted') | unique(case_sensitive=true, attribute='test.id') %}
+    {% do sluice._leave_out(node, fault.test.name, 'of this: ' ~ sluice._fault_problems(node, [fault])[0].rstrip('.')) %}
+  {% endfor %}
+  {% set problems, seen = sluice._fault_problems(node, faults | rejectattr('test.defaulted') | list), {} %}
+  {% for rule in rules %}
+    {% if rule.name in seen %}
+      {% do problems.append(sluice._problem(node.name, rule.name, 'the tests ' ~ seen[rule.name] ~ ' and ' ~ rule.test.name
+        ~ ' both have a rule of this name, so its rows and counts would be mixed. Rename one.')) %}
+    {% endif %}
+    {% do seen.update({rule.name: rule.test.name}) %}
+  {% endfor %}
+  {% if rules | length > 1500 %}
+    {% do problems.append(sluice._problem(node.name, none, 'it has more than 1,500 rules, which is the limit for one model.')) %}
+  {% endif %}
+  {% do sluice._refuse(problems) %}
+{% endmacro %}
+
+
+{# A fault for each of the `rules` of a test that only warns, to which its rule table gives the action `fail`. #}
+{% macro _blocking_warnings(rules) %}
+  {% set faults = [] %}
+  {% for rule in rules if rule.declared == 'fail' and not rule.lifted %}
+    {% do faults.append({'rule': rule.name, 'test': rule.test, 'problem': sluice._fail_but_warn()}) %}
+  {% endfor %}
+  {{ return(faults) }}
 {% endmacro %}

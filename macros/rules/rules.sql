@@ -26,17 +26,11 @@
   {% set rules, faults = [], [] %}
   {% for test in sluice._tests_of(node) if test.action %}
     {% set found = test.found or sluice._rules_of_test(test, node) %}
-    {% if found.faults and test.defaulted %}
-      {% do sluice._leave_out(node, test.name, 'of this: ' ~ sluice._fault_problems(node, found.faults)[0].rstrip('.')) %}
-    {% else %}
-      {% do rules.extend(found.rules) %}
-      {% do faults.extend(found.faults) %}
-    {% endif %}
+    {% do faults.extend(found.faults) if found.faults %}
+    {% do rules.extend(found.rules) if not (found.faults and test.defaulted) %}
   {% endfor %}
   {% set distinct = rules | map(attribute='name') | unique(case_sensitive=true) | list %}
-  {% if faults or distinct | length < rules | length or rules | length > 1500 %}
-    {% do sluice._refuse(sluice._fault_problems(node, faults) + sluice._problems_among_rules(node, rules)) %}
-  {% endif %}
+  {% do sluice._answer_faults(node, rules, faults) if faults or distinct | length < rules | length or rules | length > 1500 %}
   {{ return(rules) }}
 {% endmacro %}
 
@@ -57,27 +51,17 @@
    perhaps the `name` of an entry. #}
 {% macro _rules_of_test(test, node) %}
   {% set entry = test.entry or {} %}
-  {% set given = sluice._rendered_arguments(test, node) if test.templated else test.arguments %}
-  {% set arguments = dict(entry.optional or {}, **given) %}
+  {% set arguments = dict(entry.optional or {}, **(sluice._rendered_arguments(test, node) if test.templated else test.arguments)) %}
   {% set problems = test.argument_problems or (sluice[entry.check](arguments, entry) if entry.check else []) %}
-  {% if problems %}
-    {% set meanings = [{'problem': problems | join(' ')}] %}
-  {% elif entry.entries %}
-    {% set meanings = sluice[entry.entries](arguments, entry) %}
-  {% elif test.kind == 'row' %}
-    {% set sql = context[test.taught[0]][test.taught[1]](**arguments) if test.taught else sluice[entry.violation](arguments, entry) %}
-    {% set filter = '(' ~ sluice._bare_sql(sql) ~ ')' %}
-    {% set meanings = [{'violation': 'coalesce(' ~ filter ~ ', false)', 'filter': filter}] %}
-  {% else %}
-    {% set meanings = [sluice._set_meaning(test, arguments) if test.kind != 'table' else {}] %}
-  {% endif %}
+  {% set meanings = [{'problem': problems | join(' ')}] if problems
+    else sluice[entry.entries](arguments, entry) if entry.entries
+    else [sluice._row_meaning(test, arguments)] if test.kind == 'row'
+    else [sluice._set_meaning(test, arguments) if test.kind != 'table' else {}] %}
   {% set rules, faults = [], [] %}
   {% for meaning in meanings %}
     {% do faults.append(dict(meaning, test=test)) if meaning.problem else rules.append(sluice._rule(test, meaning, arguments, node)) %}
   {% endfor %}
-  {% for rule in rules if test.severity == 'warn' and rule.declared == 'fail' and not rule.lifted %}
-    {% do faults.append({'rule': rule.name, 'test': test, 'problem': sluice._fail_but_warn()}) %}
-  {% endfor %}
+  {% do faults.extend(sluice._blocking_warnings(rules)) if test.severity == 'warn' and test.arguments.rules_from %}
   {{ return({'rules': rules, 'faults': faults}) }}
 {% endmacro %}
 
@@ -134,4 +118,12 @@
   {% endif %}
   {% set unpublished = sluice._unquoted(rule.test.unpublished) %}
   {{ return(true if unpublished and sluice._names_read_by(rule) | select('in', unpublished) | list else false) }}
+{% endmacro %}
+
+
+{% macro _row_meaning(test, arguments) %}
+  {% set taught, entry = test.taught, test.entry %}
+  {% set sql = context[taught[0]][taught[1]](**arguments) if taught else sluice[entry.violation](arguments, entry) %}
+  {% set filter = '(' ~ sluice._bare_sql(sql) ~ ')' %}
+  {{ return({'violation': 'coalesce(' ~ filter ~ ', false)', 'filter': filter}) }}
 {% endmacro %}

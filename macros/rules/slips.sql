@@ -1,16 +1,14 @@
 {# Keys of sluice's that are misspelt or out of place. #}
 
-{# From the keys that tests have `in_meta`, in their `config` and among their `arguments`. `shadow` is too short and too common
-   a word to look for anywhere but in the config. #}
-{% macro _slips(in_meta, in_config, in_arguments) %}
-  {% set own_keys = ['on_violation', 'default_on_violation', 'keep_first_by', 'keep_one_copy'] %}
-  {% set slips = {'shadow': 'shadow'} if 'shadow' in in_config else {} %}
-  {% set meta_keys = sluice._meta({'meta': in_meta}) | reject('in', own_keys) | list %}
-  {% for key in meta_keys + in_config | list + in_arguments | list if key | length > 8 %}
-    {% set meant = sluice._slip_for(key | lower, own_keys) %}
-    {% do slips.update({key: meant} if meant else {}) %}
-  {% endfor %}
-  {{ return(slips) }}
+{# The keys on tests that look like sluice's but that it does not read, each with what it looks like. The keys that every
+   project has need no second look. #}
+{% macro _slips() %}
+  {% set index = sluice._index() %}
+  {% set usual = ['materialized', 'store_failures', 'store_failures_as', 'fail_calc', 'sql_header', 'column_name', 'condition'] %}
+  {% set odd = index.in_meta | reject('in', ['on_violation', 'default_on_violation']) | list
+    + (index.in_config | list + index.in_arguments | list) | reject('in', usual) | list %}
+  {% set worth_a_look = 'shadow' in index.in_config or odd | map('length') | select('greaterthan', 8) | list %}
+  {{ return(sluice._slips_among(index) if worth_a_look else {}) }}
 {% endmacro %}
 
 
@@ -42,4 +40,17 @@
     {% endfor %}
   {% endfor %}
   {{ return(problems) }}
+{% endmacro %}
+
+
+{# `shadow` is too short and too common a word to look for anywhere but in the config. #}
+{% macro _slips_among(index) %}
+  {% set own_keys = ['on_violation', 'default_on_violation', 'keep_first_by', 'keep_one_copy'] %}
+  {% set slips = {'shadow': 'shadow'} if 'shadow' in index.in_config else {} %}
+  {% set in_meta = sluice._meta({'meta': index.in_meta}) | reject('in', own_keys) | list %}
+  {% for key in in_meta + index.in_config | list + index.in_arguments | list if key | length > 8 %}
+    {% set meant = sluice._slip_for(key | lower, own_keys) %}
+    {% do slips.update({key: meant} if meant else {}) %}
+  {% endfor %}
+  {{ return(slips) }}
 {% endmacro %}

@@ -32,7 +32,8 @@
     key=key,
     plain=plain,
     replaced_by=facts.partitions if ranged or name == 'append' else key,
-    reach='true' if name in ['insert_overwrite', 'microbatch'] else sluice._over_a_stored_row(all_met, node) if plain or range else none,
+    reach='true' if name in ['insert_overwrite', 'microbatch'] else none if not (plain or range)
+      else sluice._over_a_stored_row(all_met, node) if predicates else 'true',
     replaces_range=ranged,
     range=range,
     versions_by=key + facts.partitions if key and name != 'append' else [],
@@ -47,8 +48,9 @@
 {# dbt puts an alias before each column of the key, so a key may have a name that needs quotes when it stands alone. #}
 {% macro _key_terms(config) %}
   {% set on_columns = config.get('merge_on_using_columns') if config.get('incremental_strategy') == 'merge' else none %}
-  {% set terms = [] %}
-  {% for term in sluice._split_terms(sluice._as_list(on_columns or config.get('unique_key')) | join(',')) %}
+  {% set listed, terms = sluice._as_list(on_columns or config.get('unique_key')) | join(','), [] %}
+  {% set has_sql = modules.re.search('[^\\w\\s,]', listed) %}
+  {% for term in (sluice._split_terms(listed) if has_sql else listed.split(',') | map('trim') | select) %}
     {% do terms.append(sluice._as_column(term)) %}
   {% endfor %}
   {{ return(terms) }}
@@ -68,9 +70,6 @@
 
 {# A strategy's predicates as SQL over the columns of one stored row, or none if they read anything else. #}
 {% macro _over_a_stored_row(predicates, node) %}
-  {% if predicates == 'true' %}
-    {{ return(predicates) }}
-  {% endif %}
   {% set aliases = ['dbt_internal_dest', 'dbt_incremental_target', node.config.get('target_alias') or node.alias, node.alias] %}
   {% set sql = sluice._without_qualifiers(sluice._bare_sql(predicates), aliases | map('lower') | list) %}
   {% set qualified = modules.re.search("([A-Za-z_]\\w*|'')\\s*\\.", sluice._bare_sql(sql, keep_text=false)) %}

@@ -24,16 +24,10 @@
 
 
 {% macro _argument_problems(type, arguments, entry) %}
-  {% set allowed = entry.required + entry.optional | list %}
-  {% set problems = [] %}
-  {% for name in arguments if name not in allowed %}
-    {% do problems.append('sluice does not know the argument `' ~ name ~ '` of ' ~ type ~ ', and will not ignore it. '
-      ~ 'The arguments are ' ~ allowed | join(', ') ~ '.') %}
-  {% endfor %}
-  {% for name in entry.required if arguments.get(name) is none %}
-    {% do problems.append(type ~ ' needs the argument `' ~ name ~ '`. Add it under `arguments`.') %}
-  {% endfor %}
-  {{ return(problems) }}
+  {% set unknown = arguments | reject('in', entry.required + entry.optional | list) | list %}
+  {% set given = arguments.items() | rejectattr(1, 'none') | map('first') | list %}
+  {% set missing = entry.required | reject('in', given) | list %}
+  {{ return(sluice._wrong_arguments(type, entry, unknown, missing) if unknown or missing else []) }}
 {% endmacro %}
 
 
@@ -121,5 +115,18 @@
   {% if test.meta.get('keep_one_copy') and test.kind != 'duplicates' and not test.defaulted %}
     {% do problems.append('`keep_one_copy` keeps one of several equal rows, and ' ~ test.type ~ ' finds no duplicates. Remove it.') %}
   {% endif %}
+  {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _wrong_arguments(type, entry, unknown, missing) %}
+  {% set problems = [] %}
+  {% for name in unknown %}
+    {% do problems.append('sluice does not know the argument `' ~ name ~ '` of ' ~ type ~ ', and will not ignore it. '
+      ~ 'The arguments are ' ~ (entry.required + entry.optional | list) | join(', ') ~ '.') %}
+  {% endfor %}
+  {% for name in missing %}
+    {% do problems.append(type ~ ' needs the argument `' ~ name ~ '`. Add it under `arguments`.') %}
+  {% endfor %}
   {{ return(problems) }}
 {% endmacro %}

@@ -45,25 +45,15 @@
   {% set measure = how.entry if how.entry and 'measure' in how.entry else {} %}
   {% set warn_if, error_if = sluice._threshold(config.get('warn_if')), sluice._threshold(config.get('error_if')) %}
   {% set fail_calc = none if (config.get('fail_calc') or 'count(*)') | lower | replace(' ', '') == 'count(*)' else config.fail_calc %}
-  {% set test = dict(
-    how,
-    type=type,
-    name=node.name,
-    measure=measure,
-    package=node.get('package_name') or project_name,
-    meta=meta,
-    message=(meta.get('message') or '') | string | trim or none,
-    where=config.get('where') or none,
-    scope=sluice._bare_sql(config.where) if config.get('where') else none,
-    severity=sluice._word(config.get('severity') or 'error'),
-    warn_if=warn_if,
-    error_if=error_if,
-    fail_calc=fail_calc,
+  {{ return(sluice._with_action(dict(
+    how, type=type, name=node.name, measure=measure, package=node.get('package_name') or project_name,
+    meta=meta, message=(meta.get('message') or '') | string | trim or none,
+    where=config.get('where') or none, scope=sluice._bare_sql(config.where) if config.get('where') else none,
+    severity=sluice._word(config.get('severity') or 'error'), warn_if=warn_if, error_if=error_if, fail_calc=fail_calc,
     own_error_if=not error_if.default and not measure,
     passes_when_clean=warn_if.needs_failures and error_if.needs_failures and not fail_calc,
     argument_problems=sluice._argument_problems(type, arguments, how.entry) if how.entry else []
-  ) %}
-  {{ return(sluice._with_action(test)) }}
+  ))) }}
 {% endmacro %}
 
 
@@ -89,8 +79,8 @@
   {% set default = sluice._action(test.meta.get('default_on_violation')) if 'on_violation' not in test.meta else none %}
   {% set defaulted = default in sluice._actions() %}
   {% set action = sluice._fitted_action(test, default) if defaulted else sluice._action(test.meta.get('on_violation')) %}
-  {% set override = sluice._override() if action else {} %}
-  {% set shadow = action and (override.every == 'shadow' or sluice._boolean(test.meta.get('shadow'), '`shadow` of ' ~ test.name)) %}
+  {% set override, asks = sluice._override() if action else {}, test.meta.get('shadow') %}
+  {% set shadow = action and (override.every == 'shadow' or (asks is not none and sluice._boolean(asks, '`shadow` of ' ~ test.name))) %}
   {% set enforced = true if action and not shadow else false %}
   {% set acting = dict(
     test, action=action, default=default, defaulted=defaulted, enforced=enforced, shadow=true if shadow else false,

@@ -2,31 +2,28 @@
 
 {# A column is a record of its `name`, that name `quoted`, its whole `type`, and an `id` that is equal for two names
    that the engine takes for the same. A name that needs no quotes has its id in lower case on every engine. #}
-{% macro _column_records(names, types=none) %}
-  {% set quoted = sluice._quoted_names(names) %}
+{% macro _column_records(described) %}
+  {% set names = described | map('first') | list %}
   {% set folds_to = sluice._engine().folds_to %}
-  {% set ids = sluice._swapped_case(names) if folds_to else names | map('lower') | list %}
+  {% set ids = sluice._swapped_case(names) if folds_to == 'upper' else names if folds_to else names | map('lower') | list %}
   {% set columns = [] %}
-  {% for name in names %}
-    {% set at = loop.index0 %}
-    {% do columns.append({'name': name, 'quoted': quoted[at], 'id': ids[at], 'type': types[at] if types else ''}) %}
+  {% for name, quoted, id, type in zip(names, sluice._quoted_names(names), ids, described | map('last') | list) %}
+    {% do columns.append({'name': name, 'quoted': quoted, 'id': id, 'type': type}) %}
   {% endfor %}
   {{ return(columns) }}
 {% endmacro %}
 
 
-{# The columns of each of the tables `sources`, after the statements `first`. A source that is none has none. The engine
-   gives one row for each column, in order, with its `name`, its `type` and the number of its `source`, from 0. #}
+{# The columns of each of the tables `sources`, after the statements `first`. A source that is none has none. For each source
+   the engine gives a list of its columns, each a pair of its name and its type. #}
 {% macro _describe(sources, first=[]) %}
   {% set given = sources | select | list %}
-  {% set rows = sluice[sluice._engine().describe_each](given, first) if given else [] %}
-  {% set described = [] %}
+  {% set described = sluice[sluice._engine().describe_each](given, first) if given else [] %}
+  {% set columns = [] %}
   {% for source in sources %}
-    {% set number = sources[:loop.index0] | select | list | length %}
-    {% set own = rows | selectattr('source', 'equalto', number) | list if source else [] %}
-    {% do described.append(sluice._column_records(own | map(attribute='name') | list, own | map(attribute='type') | list) if own else []) %}
+    {% do columns.append(sluice._column_records(described[sources[:loop.index0] | select | list | length]) if source else []) %}
   {% endfor %}
-  {{ return(described) }}
+  {{ return(columns) }}
 {% endmacro %}
 
 
@@ -40,30 +37,30 @@
   {% set empty = 'select * from (\n' ~ sql ~ '\n) as _sluice_shape where 1 = 0 limit 0' %}
   {% set names = adapter.get_column_schema_from_query(empty) | map(attribute='name') | list %}
   {% set own = sluice._engine().whole_column_names %}
-  {{ return(sluice._column_records(sluice[own](names) if own else names)) }}
+  {{ return(sluice._untyped_columns(sluice[own](names) if own else names)) }}
 {% endmacro %}
 
 
 {# For an engine that describes one query at a time: a query with the columns of all `sources`, each source followed
-   by a marker column. `_number_sources` reads its description. #}
-{% macro _side_by_side(sources) %}
-  {% set parts = [] %}
-  {% for source in sources %}
-    {% do parts.append(source ~ ' as source_' ~ loop.index) %}
-    {% do parts.append('(select 0 as _sluice__end_' ~ loop.index ~ ') as end_' ~ loop.index) %}
+   by a marker column. `_by_source` reads its description. #}
+{% macro _side_by_side(sources) -%}
+select * from
+{%- for source in sources %}
+{{ 'cross join ' if not loop.first }}{{ source }} as _sluice_source_{{ loop.index }}
+cross join (select 0 as _sluice__end_{{ loop.index }}) as _sluice_end_{{ loop.index }}
+{%- endfor %}
+{%- endmacro %}
+
+
+{% macro _by_source(description, name_key, type_key) %}
+  {% set described = [[]] %}
+  {% for row in description %}
+    {% do described.append([]) if row[name_key].startswith('_sluice__end_') else described[-1].append((row[name_key], row[type_key])) %}
   {% endfor %}
-  {{ return('select *\nfrom ' ~ parts | join('\ncross join ')) }}
+  {{ return(described) }}
 {% endmacro %}
 
 
-{% macro _number_sources(description, name_key, type_key) %}
-  {% set rows, at = [], namespace(source=0) %}
-  {% for row in description %}
-    {% if row[name_key].startswith('_sluice__end_') %}
-      {% set at.source = at.source + 1 %}
-    {% else %}
-      {% do rows.append({'source': at.source, 'name': row[name_key], 'type': row[type_key]}) %}
-    {% endif %}
-  {% endfor %}
-  {{ return(rows) }}
+{% macro _untyped_columns(names) %}
+  {{ return(sluice._column_records(zip(names, [''] * names | length) | list)) }}
 {% endmacro %}

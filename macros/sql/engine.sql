@@ -41,11 +41,8 @@
 
 {% macro _engine() %}
   {% set known = sluice._recall('engine') if execute else none %}
-  {% if known %}
-    {{ return(known) }}
-  {% endif %}
-  {% set engine = dict(sluice._standard_engine(), **adapter.dispatch('engine', 'sluice')()) %}
-  {{ return(sluice._remember('engine', engine) if execute else engine) }}
+  {% set engine = known or dict(sluice._standard_engine(), **adapter.dispatch('engine', 'sluice')()) %}
+  {{ return(sluice._remember('engine', engine) if execute and not known else engine) }}
 {% endmacro %}
 
 
@@ -54,7 +51,7 @@
 {% endmacro %}
 
 
-{# An entry that is not here is false or empty. #}
+{# An entry that is not here is false or empty, or has its standard form where it is read. #}
 {% macro _standard_engine() %}
   {{ return({
     'sessions': true,
@@ -65,20 +62,6 @@
     'name_bytes': 255,
     'schema_takes_database': true,
     'native_materializations': [],
-    'array': 'array[<items>]',
-    'without_nulls': 'array_remove(<array>, null)',
-    'any_items': '<array> is not null',
-    'contains': '<item> = any(<array>)',
-    'overlap': '<left> && <right>',
-    'items': 'select unnest(<array>) as <item>, <others> from <rows>',
-    'joined': "array_to_string(<array>, ', ')",
-    'same': '<left> is not distinct from <right>',
-    'bare_subquery': '(<query>)',
-    'double': 'double precision',
-    'without_zeros': "trim(trailing '.' from trim(trailing '0' from <decimal>))",
-    'is_date': "lower(typeof(<value>)) = 'date'",
-    'chance': 'random()',
-    'quantile': 'percentile_cont(<percent> / 100.0) within group (order by <value>)',
     'row_position': 'row_number() over ()',
     'table_options': '',
     'current_user': 'current_user',

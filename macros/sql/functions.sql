@@ -66,7 +66,7 @@
 
 
 {% macro _is_date(moment) %}
-  {{ return(sluice._engine().is_date | replace('<value>', moment)) }}
+  {{ return((sluice._engine().is_date or "lower(typeof(<value>)) = 'date'") | replace('<value>', moment)) }}
 {% endmacro %}
 
 

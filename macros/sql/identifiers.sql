@@ -6,22 +6,16 @@
 
 
 {% macro _quoted_names(names) %}
-  {% set own, quoted = sluice._engine().quote_names, [] %}
-  {% if own %}
-    {{ return(sluice[own](names)) }}
-  {% endif %}
+  {% set own, quoted = sluice._engine().quote_name, [] %}
   {% for name in names %}
-    {% do quoted.append(adapter.quote(name)) %}
+    {% do quoted.append(sluice[own](name) if own else adapter.quote(name)) %}
   {% endfor %}
   {{ return(quoted) }}
 {% endmacro %}
 
 
-{# Where bare names fold to upper case, the ids of these names, or the names that have these ids. Elsewhere they are the same. #}
+{# Where bare names fold to upper case: the ids of these names, or the names that have these ids. #}
 {% macro _swapped_case(texts) %}
-  {% if sluice._engine().folds_to != 'upper' %}
-    {{ return(texts) }}
-  {% endif %}
   {% set swapped = [] %}
   {% for text in texts %}
     {% do swapped.append(text.swapcase()) %}
@@ -32,7 +26,7 @@
 
 {# In quotes, the names of the columns that have these `ids`. sluice knows its own columns by their ids. #}
 {% macro _quoted_ids(ids) %}
-  {{ return(sluice._quoted_names(sluice._swapped_case(ids))) }}
+  {{ return(sluice._quoted_names(sluice._swapped_case(ids) if sluice._engine().folds_to == 'upper' else ids)) }}
 {% endmacro %}
 
 

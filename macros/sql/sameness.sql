@@ -6,7 +6,8 @@
   {% set engine = sluice._engine() %}
   {% set text = sluice[engine.exact_text](value, type) if engine.exact_text else 'cast(' ~ value ~ ' as ' ~ dbt.type_string() ~ ')' %}
   {% if modules.re.match('(?i)^(decimal|numeric)\\(\\d+, ?[1-9]\\d*\\)$', type) %}
-    {{ return(engine.without_zeros | replace('<decimal>', text)) }}
+    {% set form = engine.without_zeros or "trim(trailing '.' from trim(trailing '0' from <decimal>))" %}
+    {{ return(form | replace('<decimal>', text)) }}
   {% endif %}
   {{ return(text) }}
 {% endmacro %}

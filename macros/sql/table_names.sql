@@ -23,16 +23,11 @@
 {% endmacro %}
 
 
-{# `stem ~ suffix` within the engine's limit in bytes. A stem that is cut ends in its hash, so names stay distinct. #}
+{# `stem ~ suffix` within the engine's limit in bytes. No letter takes more than four. #}
 {% macro _fitted_name(stem, suffix) %}
   {% set room = sluice._engine().name_bytes - suffix | length %}
-  {% for length in range(stem | length, 0, -1) %}
-    {% set name = stem if loop.first else stem[:length] ~ '_' ~ local_md5(stem)[:8] %}
-    {% set escaped = name | urlencode %}
-    {% if escaped | length - 2 * escaped.count('%') <= room %}
-      {{ return(name ~ suffix) }}
-    {% endif %}
-  {% endfor %}
+  {% set fits = stem | length * (1 if stem | urlencode == stem else 4) <= room %}
+  {{ return((stem if fits else sluice._cut_name(stem, room)) ~ suffix) }}
 {% endmacro %}
 
 
@@ -54,4 +49,16 @@
     where lower(table_catalog || '.' || table_schema) = {{ sluice._literal(sluice._location(relation)) }}
   {% endset %}
   {{ return(sluice._fetch(sql) | map(attribute='table_name') | list) }}
+{% endmacro %}
+
+
+{# A stem that is cut ends in its hash, so names stay distinct. #}
+{% macro _cut_name(stem, room) %}
+  {% for length in range(stem | length, 0, -1) %}
+    {% set name = stem if loop.first else stem[:length] ~ '_' ~ local_md5(stem)[:8] %}
+    {% set escaped = name | urlencode %}
+    {% if escaped | length - 2 * escaped.count('%') <= room %}
+      {{ return(name) }}
+    {% endif %}
+  {% endfor %}
 {% endmacro %}

@@ -1,26 +1,20 @@
 {# Text on its way into SQL, and the small pieces of SQL that engines spell differently. #}
 
 {# Literals for a list of texts, whole numbers and nones, with commas between them. This is the one writer of string
-   literals. Spark fills in `${...}` in them, and BigQuery takes no line break. #}
-{% macro _literals(values) %}
-  {% set backslashes = modules.re.search("['\\\\$\\n\\r]", values | join) and sluice._engine().backslash_escapes %}
-  {% set sql -%}
-    {%- for value in values -%}
-      {{ ', ' if not loop.first }}
-      {%- if value is none or value is undefined -%}
-        null
-      {%- elif value is number -%}
-        {{ value | round | int }}
-      {%- elif backslashes -%}
-        {%- set escaped = value | string | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '\\u0024{') -%}
-        '{{ escaped | replace('\n', '\\n') | replace('\r', '\\r') }}'
-      {%- else -%}
-        '{{ value | string | replace("'", "''") }}'
-      {%- endif -%}
-    {%- endfor -%}
-  {%- endset %}
-  {{ return(sql) }}
-{% endmacro %}
+   literals. #}
+{% macro _literals(values) -%}
+  {%- set backslashes = modules.re.search("['\\\\$\\n\\r]", values | join) and sluice._engine().backslash_escapes -%}
+  {%- for value in values -%}
+    {{ ', ' if not loop.first }}
+    {%- if value is none or value is undefined -%}
+      null
+    {%- elif value is number -%}
+      {{ value | round | int }}
+    {%- else -%}
+      '{{ sluice._with_backslashes(value) if backslashes else value | string | replace("'", "''") }}'
+    {%- endif -%}
+  {%- endfor -%}
+{%- endmacro %}
 
 
 {% macro _timestamp(utc_text) %}
@@ -40,14 +34,14 @@
 
 {# Whether two values are equal, as a condition to join on. With `nulls_match`, NULL equals NULL. #}
 {% macro _equal(left, right, nulls_match) %}
-  {% set form = sluice._engine().same if nulls_match else '<left> = <right>' %}
+  {% set form = (sluice._engine().same or '<left> is not distinct from <right>') if nulls_match else '<left> = <right>' %}
   {{ return(form | replace('<right>', right) | replace('<left>', '(' ~ left ~ ')')) }}
 {% endmacro %}
 
 
 {# A query that may stand after `from`, with an alias or without. #}
 {% macro _bare_subquery(query) %}
-  {{ return(sluice._engine().bare_subquery | replace('<query>', query)) }}
+  {{ return((sluice._engine().bare_subquery or '(<query>)') | replace('<query>', query)) }}
 {% endmacro %}
 
 
@@ -63,3 +57,10 @@
 {{ query }}
 ) as _sluice_given where {{ condition }})
 {%- endmacro %}
+
+
+{# Spark fills in `${...}` in a literal, and BigQuery takes no line break. #}
+{% macro _with_backslashes(text) %}
+  {% set escaped = text | string | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '\\u0024{') %}
+  {{ return(escaped | replace('\n', '\\n') | replace('\r', '\\r')) }}
+{% endmacro %}

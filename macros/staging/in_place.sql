@@ -23,12 +23,11 @@
 {# A contract's constraints would refuse the rows before the gate saw them. An index, or a post-hook's DDL, would meet
    rows whose delete is not committed. A table with a layout is left to dbt. #}
 {% macro _takes_every_row(node, call) %}
-  {% if not call.makes_table or sluice._meta(node).get('quarantine_only') %}
-    {{ return(false) }}
-  {% endif %}
   {% set has_layout = call.keywords.values() | select | list %}
-  {% set is_special = has_layout or sluice._has_contract(node) or node.config.get('indexes') or sluice._other_hooks(node, 'post') %}
-  {{ return(true if call.temporary or not is_special else false) }}
+  {% set has_hooks = (node.config.get('post-hook') or node.config.get('post_hook')) and sluice._other_hooks(node, 'post') %}
+  {% set is_special = has_layout or has_hooks or sluice._has_contract(node) or node.config.get('indexes') %}
+  {% set has_all_columns = not sluice._meta(node).get('quarantine_only') %}
+  {{ return(true if call.makes_table and has_all_columns and (call.temporary or not is_special) else false) }}
 {% endmacro %}
 
 

@@ -16,21 +16,14 @@
 
 
 {% macro _note_stage(write, purpose, relation) %}
-  {% set key = 'stages:' ~ write.node.unique_id ~ ':' ~ write.batch_id %}
-  {% do sluice._remember(key, dict(sluice._recall(key) or {}, **{purpose: relation})) %}
+  {% do sluice._remember('stages:' ~ write.node.unique_id ~ ':' ~ write.batch_id, dict(sluice._stages_of(write), **{purpose: relation})) %}
   {{ return(relation) }}
 {% endmacro %}
 
 
-{# A write's stages by their purpose. With `lasting`, only those that can outlast its connection. #}
-{% macro _stages_of(write, lasting=false) %}
-  {% set stages = {} %}
-  {% for purpose, relation in (sluice._recall('stages:' ~ write.node.unique_id ~ ':' ~ write.batch_id) or {}).items() %}
-    {% if relation.schema or not lasting %}
-      {% do stages.update({purpose: relation}) %}
-    {% endif %}
-  {% endfor %}
-  {{ return(stages) }}
+{# A write's stages by their purpose. Those that have no schema end with its connection. #}
+{% macro _stages_of(write) %}
+  {{ return(sluice._recall('stages:' ~ write.node.unique_id ~ ':' ~ write.batch_id) or {}) }}
 {% endmacro %}
 
 
@@ -66,13 +59,12 @@
 {% endmacro %}
 
 
-{# Statements that drop a write's stages. dbt's own relation is one of them only if the write did not happen. #}
+{# Statements that drop a write's stages. dbt's own relation is one of them only if the write did not happen. With
+   `lasting`, they are only those that can outlast its connection. #}
 {% macro _drop_stages_sql(write, written=false, lasting=false) %}
   {% set statements = [] %}
-  {% for purpose, relation in sluice._stages_of(write, lasting).items() | list | reverse %}
-    {% if not (written and purpose == 'dbt') %}
-      {% do statements.append(sluice._drop_sql(relation)) %}
-    {% endif %}
+  {% for purpose, relation in sluice._stages_of(write).items() | list | reverse if not (written and purpose == 'dbt') %}
+    {% do statements.append(sluice._drop_sql(relation)) if relation.schema or not lasting %}
   {% endfor %}
   {{ return(statements) }}
 {% endmacro %}

@@ -6,13 +6,7 @@
 
 {# Stops with all the problems at once, if there are any. #}
 {% macro _refuse(problems) %}
-  {% if problems %}
-    {% set distinct = problems | unique | list %}
-    {% do exceptions.raise_compiler_error(
-      'sluice found ' ~ distinct | length ~ (' problem' if distinct | length == 1 else ' problems') ~ ':\n- '
-      ~ distinct | join('\n- ')
-    ) %}
-  {% endif %}
+  {% do sluice._raise_problems(problems | unique | list) if problems %}
 {% endmacro %}
 
 
@@ -30,4 +24,10 @@
     {% do problems.append(sluice._problem(node.name, none, text)) %}
   {% endfor %}
   {{ return(problems) }}
+{% endmacro %}
+
+
+{% macro _raise_problems(problems) %}
+  {% set heading = 'sluice found ' ~ problems | length ~ (' problem' if problems | length == 1 else ' problems') %}
+  {% do exceptions.raise_compiler_error(heading ~ ':\n- ' ~ problems | join('\n- ')) %}
 {% endmacro %}

@@ -15,7 +15,9 @@
 
 {# Whether a hook or a header of the model's may change its rows, or the session in which they are read. #}
 {% macro _runs_other_sql(node) %}
-  {{ return(sluice._other_hooks(node, 'pre') or sluice._other_hooks(node, 'post') or node.config.get('sql_header')) }}
+  {% set config = node.config %}
+  {% set has_hooks = config.get('pre-hook') or config.get('post-hook') or config.get('pre_hook') or config.get('post_hook') %}
+  {{ return(config.get('sql_header') or (has_hooks and (sluice._other_hooks(node, 'pre') or sluice._other_hooks(node, 'post')))) }}
 {% endmacro %}
 
 

@@ -21,19 +21,20 @@
 {% endmacro %}
 
 
-{# The model, seed or snapshot that dbt stores as `relation`, or none. It is asked about names that sluice would like
-   for its own tables, so it keeps a list of such names only. #}
+{# The model, seed or snapshot that dbt stores as `relation`, or none. #}
 {% macro _node_stored_as(relation) %}
-  {% set owners = sluice._recall('owners') %}
-  {% if owners is none %}
-    {% set owners = {} %}
-    {% for node in graph['nodes'].values() if node['resource_type'] in ['model', 'seed', 'snapshot'] %}
-      {% set name = (node.get('alias') or node['name']) | lower %}
-      {% if '__' in name or name.startswith('sluice_') %}
-        {% do owners.update({sluice._location(node) ~ '.' ~ name: node['resource_type'] ~ ' ' ~ node['name']}) %}
-      {% endif %}
-    {% endfor %}
-    {% do sluice._remember('owners', owners) %}
-  {% endif %}
-  {{ return(owners.get(sluice._location(relation) ~ '.' ~ relation.identifier | lower)) }}
+  {{ return(sluice._namesakes().get(sluice._location(relation) ~ '.' ~ relation.identifier | lower)) }}
+{% endmacro %}
+
+
+{# The project's nodes that have a name which sluice might want for a table of its own, by their relations. #}
+{% macro _namesakes() %}
+  {% set known, namesakes = sluice._recall('namesakes'), {} %}
+  {% for node in (graph['nodes'].values() if known is none else []) if node['resource_type'] in ['model', 'seed', 'snapshot'] %}
+    {% set name = (node.get('alias') or node['name']) | lower %}
+    {% if '__' in name or name.startswith('sluice_') %}
+      {% do namesakes.update({sluice._location(node) ~ '.' ~ name: node['resource_type'] ~ ' ' ~ node['name']}) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(sluice._remember('namesakes', namesakes) if known is none else known) }}
 {% endmacro %}

@@ -8,14 +8,15 @@
 {# The API runs no job, and has the digits and the lengths that the adapter's columns leave out. #}
 {% macro _bigquery_describe_each(sources, first) %}
   {% do sluice._run_all(first) %}
-  {% set rows = [] %}
+  {% set described = [] %}
   {% for source in sources %}
-    {% set number, table = loop.index0, adapter.get_bq_table(source) %}
+    {% set table = adapter.get_bq_table(source) %}
+    {% do described.append([]) %}
     {% for field in (table.schema if table else []) %}
-      {% do rows.append({'source': number, 'name': field.name, 'type': sluice._bigquery_type(field)}) %}
+      {% do described[-1].append((field.name, sluice._bigquery_type(field))) %}
     {% endfor %}
   {% endfor %}
-  {{ return(rows) }}
+  {{ return(described) }}
 {% endmacro %}
 
 

@@ -13,18 +13,7 @@
   {% endset %}
   {% set found = {'checks': {}, 'not_null': [], 'obstacle': none} %}
   {% for row in sluice._fetch(sql) %}
-    {% set names = modules.re.findall("'(sluice_\\w+)' IS NULL\\)*$", row.condition or '') %}
-    {% if names %}
-      {% do found.checks.update({names[0]: row.condition}) %}
-    {% elif row.kind == 'CHECK' %}
-      {% do found.checks.update({row.condition: row.condition}) %}
-    {% elif row.kind == 'NOT NULL' %}
-      {% do found.not_null.append(row.name) %}
-    {% elif row.kind == 'FOREIGN KEY' %}
-      {% do found.update({'obstacle': 'DuckDB cannot rebuild a table that is part of a foreign key'}) %}
-    {% elif row.kind == 'CATALOG' %}
-      {% do found.update({'obstacle': 'a ' ~ row.name ~ ' catalog has no CHECK constraints'}) %}
-    {% endif %}
+    {% do sluice._duckdb_note_constraint(found, row) %}
   {% endfor %}
   {{ return(found) }}
 {% endmacro %}
@@ -72,3 +61,17 @@
   and lower(schema_name) = lower({{ sluice._literal(relation.schema) }})
   and lower(table_name) = lower({{ sluice._literal(relation.identifier) }})
 {%- endmacro %}
+
+
+{% macro _duckdb_note_constraint(found, row) %}
+  {% if row.kind == 'CHECK' %}
+    {% set names = modules.re.findall("'(sluice_\\w+)' IS NULL\\)*$", row.condition) %}
+    {% do found.checks.update({names[0] if names else row.condition: row.condition}) %}
+  {% elif row.kind == 'NOT NULL' %}
+    {% do found.not_null.append(row.name) %}
+  {% elif row.kind == 'FOREIGN KEY' %}
+    {% do found.update({'obstacle': 'DuckDB cannot rebuild a table that is part of a foreign key'}) %}
+  {% elif row.kind == 'CATALOG' %}
+    {% do found.update({'obstacle': 'a ' ~ row.name ~ ' catalog has no CHECK constraints'}) %}
+  {% endif %}
+{% endmacro %}

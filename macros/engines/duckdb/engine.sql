@@ -1,7 +1,6 @@
+{# The dbt 2.0 engine keeps no session from one statement to the next. A commit writes a new table out again if rows were
+   deleted from it, so a stage is committed first where that is safe. `try` takes no subquery, window or volatile function. #}
 {% macro duckdb__engine() %}
-  {# The dbt 2.0 engine keeps no session from one statement to the next. A commit writes a new table out again if
-     rows were deleted from it, so a stage is committed first where that is safe. `try` takes no subquery, window or
-     volatile function. #}
   {% set sessions = dbt_version.startswith('1.') %}
   {{ return({
     'supported': true,
@@ -37,7 +36,7 @@
 
 {% macro _duckdb_describe_each(sources, first) %}
   {% set description = sluice._fetch_after(first, 'describe ' ~ sluice._side_by_side(sources)) %}
-  {{ return(sluice._number_sources(description, 'column_name', 'column_type')) }}
+  {{ return(sluice._by_source(description, 'column_name', 'column_type')) }}
 {% endmacro %}
 
 

@@ -53,7 +53,14 @@
     where attnum > 0 and not attisdropped
     order by number, attnum
   {% endset %}
-  {{ return(sluice._fetch_after(first, sql)) }}
+  {% set described = [] %}
+  {% for _ in sources %}
+    {% do described.append([]) %}
+  {% endfor %}
+  {% for row in sluice._fetch_after(first, sql) %}
+    {% do described[row.source | int].append((row.name, row.type)) %}
+  {% endfor %}
+  {{ return(described) }}
 {% endmacro %}
 
 

@@ -17,14 +17,14 @@
 
 {% macro _snowflake_describe_each(sources, first) %}
   {% do sluice._run_all(first) %}
-  {% set rows = [] %}
+  {% set described = [] %}
   {% for source in sources %}
-    {% set number = loop.index0 %}
+    {% do described.append([]) %}
     {% for column in sluice._fetch('describe table ' ~ source) %}
-      {% do rows.append({'source': number, 'name': column.name, 'type': sluice._snowflake_type(column.type)}) %}
+      {% do described[-1].append((column.name, sluice._snowflake_type(column.type))) %}
     {% endfor %}
   {% endfor %}
-  {{ return(rows) }}
+  {{ return(described) }}
 {% endmacro %}
 
 

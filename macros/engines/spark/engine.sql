@@ -24,7 +24,7 @@
     'joined': "array_join(<array>, ', ')",
     'current_user': 'current_user()',
     'describe_each': '_spark_describe_each',
-    'quote_names': '_spark_quote_names',
+    'quote_name': '_spark_quote_name',
     'strategy_facts': '_spark_strategy_facts',
     'exact_text': '_spark_exact_text',
     'widen': '_spark_widen',
@@ -43,28 +43,23 @@
 
 
 {# `adapter.quote` does not escape a backtick here. #}
-{% macro _spark_quote_names(names) %}
-  {% set quoted = [] %}
-  {% for name in names %}
-    {% do quoted.append('`' ~ name | replace('`', '``') ~ '`') %}
-  {% endfor %}
-  {{ return(quoted) }}
+{% macro _spark_quote_name(name) %}
+  {{ return('`' ~ name | replace('`', '``') ~ '`') }}
 {% endmacro %}
 
 
 {# DESCRIBE shortens a wide struct, and `typeof` does not. #}
 {% macro _spark_describe_each(sources, first) %}
   {% set description = sluice._fetch_after(first, 'describe query ' ~ sluice._side_by_side(sources)) %}
-  {% set rows = [] %}
-  {% for row in sluice._number_sources(description, 'col_name', 'data_type') %}
-    {% if ' more field' in row.type %}
-      {% set sql = 'select typeof(first(' ~ sluice._quoted(row.name) ~ ')) as type from ' ~ sources[row.source] ~ ' where false' %}
-      {% do rows.append(dict(row, type=sluice._fetch(sql)[0].type)) %}
-    {% else %}
-      {% do rows.append(row) %}
-    {% endif %}
+  {% set described = [] %}
+  {% for source, columns in zip(sources, sluice._by_source(description, 'col_name', 'data_type')) %}
+    {% do described.append([]) %}
+    {% for name, type in columns %}
+      {% set asking = 'select typeof(first(' ~ sluice._quoted(name) ~ ')) as type from ' ~ source ~ ' where false' %}
+      {% do described[-1].append((name, sluice._fetch(asking)[0].type if ' more field' in type else type)) %}
+    {% endfor %}
   {% endfor %}
-  {{ return(rows) }}
+  {{ return(described) }}
 {% endmacro %}
 
 

@@ -1,18 +1,11 @@
 {# A call is the model's write when it carries the model's own query. Any other passes through. #}
 {% macro _at_the_gate(sql, call) %}
   {% set node = sluice._model_being_built() %}
-  {% set ruled = node and sluice._has_rules(node.unique_id) %}
-  {% if (ruled or (node and node.config.materialized == 'incremental')) and sluice._is_own_query(sql) %}
-    {% if ruled %}
-      {% do sluice._check_unless_checked(node) %}
-      {{ return(sluice._gate(sql, call)) }}
-    {% elif sluice._constraint_hooks(node) and is_incremental() %}
-      {% do sluice._drop_stale_constraints(node, sluice._without_final_semicolon(sql)) %}
-    {% endif %}
+  {% if node and sluice._has_rules(node.unique_id) and sluice._is_own_query(sql) %}
+    {% do sluice._check_late(node) if sluice._retrying() or sluice._recall('before') is none %}
+    {{ return(sluice._gate(sql, call)) }}
   {% endif %}
-  {% set statement = call.macro(*(call.before + [sql] + call.after | list), **call.keywords) %}
-  {% set gated_snapshot = execute and model.resource_type == 'snapshot' and sluice._tickets_of(model.unique_id) %}
-  {{ return(sluice._without_sql_header(statement) if gated_snapshot else statement) }}
+  {{ return(sluice._past_the_gate(node, sql, call)) }}
 {% endmacro %}
 
 
@@ -21,7 +14,7 @@
   {% if not (sluice._building() and sluice._has_rules(model.unique_id)) or sluice._is_handing_on() %}
     {{ return(call.macro(*(call.before + [sql] + call.after | list), **call.keywords)) }}
   {% endif %}
-  {% do sluice._check_unless_checked(graph.nodes[model.unique_id]) %}
+  {% do sluice._check_late(graph.nodes[model.unique_id]) if sluice._retrying() or sluice._recall('before') is none %}
   {% set key = sluice._own_key('snapshot') %}
   {{ return(sluice._recall(key) or sluice._remember(key, sluice._gate(sql, dict(call, relation=this, temporary=false)))) }}
 {% endmacro %}
@@ -43,11 +36,22 @@
 
 
 {# Refuses a node for the problems that the start of the run could not check. #}
-{% macro _check_unless_checked(node) %}
+{% macro _check_late(node) %}
   {% if sluice._recall('before') is none %}
     {% do sluice._refuse([sluice._problem(node.name, none, "it has rules, but dbt skipped sluice's on-run-start hook, which checks "
       ~ 'them and prepares the log. dbt 1.12 does that under --use-v2-parser. Run without that flag.')]) %}
-  {% elif sluice._retrying() %}
-    {% do sluice._refuse(sluice._misplaced_keys(node, sluice._index().slips) + sluice._declaration_problems(node)) %}
   {% endif %}
+  {% do sluice._refuse(sluice._declaration_problems(node, sluice._slips())) %}
+{% endmacro %}
+
+
+{# A model without rules may still have constraints that are in the way of its write. #}
+{% macro _past_the_gate(node, sql, call) %}
+  {% set grows = node and node.config.materialized == 'incremental' %}
+  {% if grows and sluice._is_own_query(sql) and sluice._constraint_hooks(node) and is_incremental() %}
+    {% do sluice._drop_stale_constraints(node, sluice._without_final_semicolon(sql)) %}
+  {% endif %}
+  {% set statement = call.macro(*(call.before + [sql] + call.after | list), **call.keywords) %}
+  {% set gated_snapshot = execute and model.resource_type == 'snapshot' and sluice._tickets_of(model.unique_id) %}
+  {{ return(sluice._without_sql_header(statement) if gated_snapshot else statement) }}
 {% endmacro %}

@@ -67,10 +67,7 @@
 
 
 {% macro default__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) %}
-  {% set own = 'reached' if main_sql == sluice._dispatch_probe() else sluice._own_test_sql() %}
-  {% if own %}
-    {{ return(own) }}
-  {% endif %}
-  {% set standard = sluice._next_macro('get_test_sql', adapter.dispatch('get_test_sql')) %}
-  {{ return(standard(main_sql, fail_calc, warn_if, error_if, limit, *varargs, **kwargs)) }}
+  {% set known = sluice._known_result() if execute else none %}
+  {% set given = [main_sql, fail_calc, warn_if, error_if, limit] + varargs | list %}
+  {{ return(sluice._result_sql(known) if known else sluice._test_sql(given, kwargs)) }}
 {% endmacro %}

@@ -7,7 +7,7 @@
   ] if macro.macro is defined and macro.macro.package_name != 'sluice' %}
     {% do first.append(macro.macro.package_name ~ '.' ~ macro.macro.name) %}
   {% endfor %}
-  {% set reached = not first and adapter.dispatch('get_test_sql', 'dbt')(sluice._dispatch_probe(), '', '', '', none) | trim == 'reached' %}
+  {% set reached = not first and (dbt_version.startswith('1.') or sluice._answers_the_probe()) %}
   {{ return([] if reached else [sluice._problem(example.name, none, sluice._how_to_dispatch(first))]) }}
 {% endmacro %}
 
@@ -26,4 +26,10 @@
 
 {% macro _dispatch_probe() %}
   {{ return('is sluice in the search order?') }}
+{% endmacro %}
+
+
+{# dbt 2.0 does not show which package a macro is from. #}
+{% macro _answers_the_probe() %}
+  {{ return(adapter.dispatch('get_test_sql', 'dbt')(sluice._dispatch_probe(), '', '', '', none) | trim == 'reached') }}
 {% endmacro %}

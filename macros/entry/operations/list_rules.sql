@@ -15,7 +15,7 @@
     {% if loop.first or sluice._heading_for(node) != sluice._heading_for(loop.previtem) %}
       {% do print(sluice._heading_for(node)) %}
     {% endif %}
-    {% set problems = undispatched + sluice._misplaced_keys(node, sluice._index().slips) + sluice._declaration_problems(node) %}
+    {% set problems = undispatched + sluice._declaration_problems(node, sluice._slips()) %}
     {% for line in ([] if problems else sluice._rule_lines(node)) %}
       {% do print('  ' ~ line) %}
     {% endfor %}

@@ -1,23 +1,18 @@
 {# What the rules of these models cannot promise in this run. #}
 {% macro _mention_caveats(nodes) %}
-  {% if sluice._outdated_adapter() %}
-    {% do log('[WARNING]: ' ~ sluice._outdated_adapter(), info=true) %}
-  {% endif %}
-  {% set every = sluice._override().every %}
-  {% if every %}
-    {% do log('sluice: sluice_override is ' ~ every ~ ', so the gate withholds and blocks nothing in this run.', info=true) %}
-  {% endif %}
-  {% for node in nodes if node.config.materialized == 'view' and not every %}
-    {% do sluice._mention_unkept_view(node) %}
-  {% endfor %}
+  {% set outdated, every = sluice._outdated_adapter(), sluice._override().every %}
+  {% set views = nodes | selectattr('config.materialized', 'equalto', 'view') | list %}
+  {% do log('[WARNING]: ' ~ outdated, info=true) if outdated %}
+  {% do log('sluice: sluice_override is ' ~ every ~ ', so the gate withholds and blocks nothing in this run.', info=true) if every %}
+  {% do sluice._mention_unkept_views(views) if views and not every %}
 {% endmacro %}
 
 
-{% macro _mention_unkept_view(node) %}
-  {% if sluice._may_block(node) and sluice._reads_rebuilt_rows(node) %}
+{% macro _mention_unkept_views(views) %}
+  {% for node in views if sluice._may_block(node) and sluice._reads_rebuilt_rows(node) %}
     {% do sluice._say(node.name, none, 'it is a view over a table that this run writes, so a rule that blocks it cannot keep the last '
       ~ 'good rows. Make it a table, or put the rule on the model that it reads.') %}
-  {% endif %}
+  {% endfor %}
 {% endmacro %}
 
 

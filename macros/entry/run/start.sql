@@ -1,9 +1,8 @@
 {# The package's `on-run-start` hook: checks what is selected, and prepares what the rules will need. #}
 {% macro _start_run() %}
-  {% if not execute or flags.WHICH not in ['build', 'run', 'retry', 'test', 'seed', 'snapshot'] %}
-    {{ return('') }}
-  {% elif sluice._retrying() %}
-    {{ return(sluice._start_retry()) }}
+  {% set concerns_sluice = execute and flags.WHICH in ['build', 'run', 'retry', 'test', 'seed', 'snapshot'] %}
+  {% if not concerns_sluice or sluice._retrying() %}
+    {{ return(sluice._start_retry() if concerns_sluice else '') }}
   {% endif %}
   {% set selected, owners = sluice._selection() %}
   {% set built, only_tested = [], [] %}
@@ -12,16 +11,11 @@
   {% endfor %}
   {% do sluice._logs_tests() %}
   {% do sluice._refuse(sluice._selection_problems(selected, owners, built)) %}
-
-  {% if built %}
-    {% do sluice._prepare_for(built) %}
-    {% do sluice._mention_caveats(built) %}
-  {% endif %}
+  {% do sluice._prepare_for(built) if built %}
+  {% do sluice._mention_caveats(built) if built %}
   {% do sluice._prepare_tests_of(only_tested) if only_tested %}
   {% do sluice._mention_no_replays(selected.values()) if sluice._building() and sluice._switch('sluice_replay') %}
-  {% if sluice._native_materializations() and selected and not sluice._dispatch_problems(selected.values() | first) %}
-    {% do sluice._hide_changed_natives() %}
-  {% endif %}
+  {% do sluice._start_natives(selected.values() | first) if selected and sluice._native_materializations() %}
   {{ return('') }}
 {% endmacro %}
 
@@ -31,13 +25,11 @@
   {% set nodes, selected, owners = graph['nodes'], {}, {} %}
   {% for id in selected_resources if id in nodes %}
     {% set node = nodes[id] %}
-    {% if node['resource_type'] == 'test' %}
-      {% do owners.update({node['attached_node'] if node['attached_node'] in nodes else sluice._owner_of(node): true}) %}
-    {% else %}
-      {% do selected.update({id: node}) %}
-    {% endif %}
+    {% set owner = id if node['resource_type'] != 'test' else node['attached_node'] %}
+    {% do owners.update({owner if owner in nodes else sluice._owner_of(node): true}) %}
+    {% do selected.update({id: node}) if node['resource_type'] != 'test' %}
   {% endfor %}
-  {{ return((selected, dict(owners, **selected) | list)) }}
+  {{ return((selected, owners | list)) }}
 {% endmacro %}
 
 
@@ -76,4 +68,9 @@
     {% do sluice._create_if_missing(quarantine) %}
     {% do sluice._load_schema(quarantine) %}
   {% endfor %}
+{% endmacro %}
+
+
+{% macro _start_natives(example) %}
+  {% do sluice._hide_changed_natives() if not sluice._dispatch_problems(example) %}
 {% endmacro %}

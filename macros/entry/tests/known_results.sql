@@ -1,19 +1,17 @@
 {# When a write is settled, the results of most of its rules' tests are known. They are noted then, so that those tests
    have nothing left to work out or to scan. #}
 
-{# `tested` has the verdicts on the rules whose tests will run. `surveyed` has the counts of the write's survey, or is none. #}
+{# `tested` has the verdicts on the rules whose tests will run. `surveyed` is what `_surveyed` found, if anything. #}
 {% macro _note_known_results(ticket, tested, surveyed) %}
   {% set write, known = ticket.write, {} %}
   {% set as_judged = sluice._has_what_was_judged(write) %}
   {% for test_id, verdicts in tested | groupby('rule.test.id') %}
-    {% if as_judged and sluice._hold_for_the_table(write, verdicts, ticket.counts) %}
-      {% do sluice._mention_waived_rows(write.node, verdicts) if verdicts | selectattr('waived') | list %}
-      {% do known.update({test_id: sluice._result_of(verdicts)}) %}
-    {% elif surveyed and verdicts[0].rule.name in surveyed.failed %}
-      {% set in_the_table = sluice._verdicts(write, verdicts | map(attribute='rule') | list, surveyed, none) %}
-      {% set adds_nothing = not in_the_table | selectattr('failed') | list and verdicts[0].rule.test.passes_when_clean %}
-      {% set result = sluice._result_of(verdicts) if adds_nothing else sluice._worse_result(write.node, verdicts, in_the_table) %}
-      {% do known.update({test_id: result}) %}
+    {% set holds = as_judged and sluice._hold_for_the_table(write, verdicts, ticket.counts) %}
+    {% set stored = none if holds else surveyed.get(test_id) %}
+    {% if holds or stored %}
+      {% set found = (stored and stored.failures) or verdicts | selectattr('failed') | list or verdicts | selectattr('waived') | list %}
+      {% set passed = {'failures': 0, 'status': 'pass'} if verdicts[0].rule.test.passes_when_clean and not found else none %}
+      {% do known.update({test_id: passed or sluice._found_result(write, verdicts, stored)}) %}
     {% endif %}
   {% endfor %}
   {% do sluice._remember('known:' ~ write.node.unique_id, known) %}
@@ -68,4 +66,17 @@
     {% endif %}
   {% endfor %}
   {{ return(true) }}
+{% endmacro %}
+
+
+{# The result of a test from the gate's `verdicts`, and from what a survey found `stored` if it took one. #}
+{% macro _found_result(write, verdicts, stored) %}
+  {% if not stored %}
+    {% do sluice._mention_waived_rows(write.node, verdicts) %}
+    {{ return(sluice._result_of(verdicts)) }}
+  {% endif %}
+  {% set rules = verdicts | map(attribute='rule') | list %}
+  {% set id = rules[0].test.id %}
+  {% set counts = dict(sluice._no_counts(stored.judged or stored.failures), failed=stored.failed, failures={id: stored.failures}) %}
+  {{ return(sluice._worse_result(write.node, verdicts, sluice._verdicts(write, rules, counts, none))) }}
 {% endmacro %}

@@ -1,11 +1,14 @@
+{# What `get_test_sql` gives for its arguments, unless the result is known. #}
+{% macro _test_sql(given, keywords) %}
+  {% set own = 'reached' if given[0] == sluice._dispatch_probe() else sluice._own_test_sql() %}
+  {{ return(own or sluice._next_macro('get_test_sql', adapter.dispatch('get_test_sql'))(*given, **keywords)) }}
+{% endmacro %}
+
+
 {# The statement that gives the running test's result, where that is sluice's business: for a rule, and for a percentage. #}
 {% macro _own_test_sql() %}
   {% if not execute or model.resource_type != 'test' %}
     {{ return(none) }}
-  {% endif %}
-  {% set known = sluice._known_result() %}
-  {% if known %}
-    {{ return(sluice._result_sql(known)) }}
   {% endif %}
   {% set node = graph.nodes[sluice._owner_of(graph.nodes[model.unique_id])] %}
   {% if node.unique_id not in sluice._index().concerned %}

@@ -60,7 +60,7 @@
   {% set shows_values = sluice._metric_named(test.arguments.get('metric')) in sluice._metrics_of_values() %}
   {% set kept = sluice._as_list(test.arguments.get('group_by')) + ([test.arguments.get('column_name') or ''] if shows_values else []) %}
   {% set excluded = sluice._unquoted(sluice._names_in_meta(node, 'quarantine_exclude')) %}
-  {% for column in sluice._columns_in(kept | join(' '), sluice._column_records(excluded)) %}
+  {% for column in sluice._columns_in(kept | join(' '), sluice._untyped_columns(excluded)) %}
     {% do problems.append('it would keep values of ' ~ column.name ~ ', which is under `quarantine_exclude`. Do not group by that column, '
       ~ 'and watch only its null_rate or distinct_count.') %}
   {% endfor %}

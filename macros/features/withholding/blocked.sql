@@ -21,12 +21,10 @@
 
 {# The statements that remove an earlier run's `__blocked`, after a write that succeeded. #}
 {% macro _clear_blocked_rows_sql(write) %}
-  {% set relation = none if sluice._recall('blocked:' ~ write.node.unique_id) else sluice._own_blocked_table(write) %}
-  {% if not relation %}
-    {{ return([]) }}
-  {% endif %}
-  {% do sluice._remember('blocked:' ~ write.node.unique_id, 'cleared') %}
-  {{ return(sluice._discard_sql(relation)) }}
+  {% set key = 'blocked:' ~ write.node.unique_id %}
+  {% set relation = none if sluice._recall(key) else sluice._own_blocked_table(write) %}
+  {% do sluice._remember(key, 'cleared') if relation %}
+  {{ return(sluice._discard_sql(relation) if relation else []) }}
 {% endmacro %}
 
 

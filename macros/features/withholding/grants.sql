@@ -3,9 +3,7 @@
 {% macro _grant_copy(write, relation) %}
   {% set chosen = sluice._meta(write.node).get('quarantine_grants') %}
   {% set grants = chosen if chosen is mapping else write.node.config.get('grants') %}
-  {% if grants %}
-    {% do sluice._apply_to_copy(write, relation, grants, chosen) %}
-  {% endif %}
+  {% do sluice._apply_to_copy(write, relation, grants, chosen) if grants %}
 {% endmacro %}
 
 

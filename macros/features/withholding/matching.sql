@@ -12,7 +12,9 @@
 
 {# The same without the `print`, which is long. #}
 {% macro _buckets(strategy, stage, shape) %}
-  {% set keyed = strategy.versions_by and strategy.reach and sluice._can_evaluate(strategy, stage, shape) %}
+  {% set all_alike = stage and stage.table_columns == stage.columns and stage.quarantine and stage.quarantine.fits
+    and not stage.columns | selectattr('excluded') | list %}
+  {% set keyed = strategy.versions_by and strategy.reach and (all_alike or sluice._can_evaluate(strategy, stage, shape)) %}
   {% set key = sluice._key_text(strategy.versions_by, strategy.null_keys_match) if keyed else sluice._null_text() %}
   {{ return({
     'key': key,

@@ -29,7 +29,7 @@
     {{ return(sluice._columns_of(existing)) }}
   {% endif %}
   {% set names = adapter.get_columns_in_relation(existing) | map(attribute='name') | list %}
-  {{ return(sluice._column_records(names)) }}
+  {{ return(sluice._untyped_columns(names)) }}
 {% endmacro %}
 
 

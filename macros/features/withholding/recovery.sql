@@ -54,3 +54,9 @@
   {% endset %}
   {{ return(not sluice._fetch(sql)) }}
 {% endmacro %}
+
+
+{# A model's first write in a run clears up after any earlier run. #}
+{% macro _clear_dead_stages(write) %}
+  {% do sluice._finish_and_drop(write, sluice._dead_stages(write)) if sluice._tickets_of(write.node.unique_id) | length == 1 %}
+{% endmacro %}

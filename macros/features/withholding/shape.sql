@@ -50,18 +50,8 @@
 {# A select list of the shape's columns in its types, from rows that have them as `offered_as` or as `held_as`. A column
    that the rows lack is left out. #}
 {% macro _in_shape(shape, given_as) %}
-  {% if shape | map(attribute=given_as) | list == shape | map(attribute='type') | list %}
-    {{ return(shape | map(attribute='quoted') | list) }}
-  {% endif %}
-  {% set selected = [] %}
-  {% for column in shape if column[given_as] is not none %}
-    {% if column[given_as] == column.type %}
-      {% do selected.append(column.quoted) %}
-    {% else %}
-      {% do selected.append(sluice._widened(column.quoted, column[given_as], column.type) ~ ' as ' ~ column.quoted) %}
-    {% endif %}
-  {% endfor %}
-  {{ return(selected) }}
+  {% set unchanged = shape | map(attribute=given_as) | list == shape | map(attribute='type') | list %}
+  {{ return(shape | map(attribute='quoted') | list if unchanged else sluice._widened_to_shape(shape, given_as)) }}
 {% endmacro %}
 
 
@@ -96,4 +86,17 @@
   {{ return(held[:kept | length] | map(attribute='name') | list == kept | map(attribute='name') | list
     and held[kept | length:] | map(attribute='id') | list == sluice._own_column_names()
     and held[:kept | length] | map(attribute='type') | list == kept | map(attribute='type') | list) }}
+{% endmacro %}
+
+
+{% macro _widened_to_shape(shape, given_as) %}
+  {% set selected = [] %}
+  {% for column in shape if column[given_as] is not none %}
+    {% if column[given_as] == column.type %}
+      {% do selected.append(column.quoted) %}
+    {% else %}
+      {% do selected.append(sluice._widened(column.quoted, column[given_as], column.type) ~ ' as ' ~ column.quoted) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(selected) }}
 {% endmacro %}

@@ -4,6 +4,12 @@
     exactly the rows that make the real test fail, and `duplicates` or `orphans` the one that gives a set test's keys.
     `whole_table_if` names the macro that tells from the declared arguments that the test judges the rows together.
     Other keys tell a macro which member of its family it serves. #}
+{% macro _peer_entry(type) %}
+  {% set is_peers = type.startswith(('dbt_utils.', 'dbt_expectations.')) %}
+  {{ return((sluice._recall('catalogue') or sluice._remember('catalogue', sluice._peer_tests())).get(type) if is_peers else none) }}
+{% endmacro %}
+
+
 {% macro _peer_tests() %}
   {% set shared = {'check': '_peer_problems', 'whole_table_if': '_judges_rows_together'} %}
   {% set tests = {} %}

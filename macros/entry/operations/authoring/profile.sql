@@ -6,7 +6,7 @@
   {% do sluice._refuse_for(node, [none if relation else 'it is not built on the target ' ~ target.name ~ '. Build it first.']) %}
   {% set stored = sluice._columns_of(relation) %}
   {% set unpublished = sluice._names_in_meta(node, 'quarantine_only') %}
-  {% do sluice._refuse(sluice._columns_named_by(node, 'quarantine_exclude', stored + sluice._column_records(unpublished)).problems) %}
+  {% do sluice._refuse(sluice._columns_named_by(node, 'quarantine_exclude', stored + sluice._untyped_columns(unpublished)).problems) %}
   {% set described, columns = sluice._column_roles(node, stored).columns, [] %}
   {% for column in described[:100] if not modules.re.search('[{}"`]', column.name) %}
     {% do columns.append(dict(column, family=sluice._type_family(column.type), number=loop.index)) %}
