@@ -18,7 +18,7 @@ def run_line(project, line):
     program, *arguments = shlex.split(line)
     if program == "dbt":
         return project.dbt(*arguments, ok=None)
-    with patch("sluice_cli.dbt.execute", lambda given: project.start(*given).wait().output):
+    with patch("sluice_cli.dbt.client.execute", lambda given: project.start(*given).wait().output):
         ended = sluice(*arguments, "--project-dir", project.folder)
     return Run(ended.status == 0, ended.output, {})
 

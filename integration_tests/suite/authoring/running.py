@@ -11,7 +11,7 @@ from sluice_cli.main import sluice
 def command(*arguments, project=None):
     """With a `project`, its dbt is the harness's, which starts sooner and can reach Spark."""
     options = ["--project-dir", project.folder] if project else []
-    with patch("sluice_cli.dbt.execute", lambda given: project.start(*given).wait().output):
+    with patch("sluice_cli.dbt.client.execute", lambda given: project.start(*given).wait().output):
         return CliRunner().invoke(
             sluice, [str(argument) for argument in (*arguments, *options)], catch_exceptions=False
         )

@@ -5,8 +5,8 @@ import difflib
 import pytest
 import yaml
 
-from sluice_cli.authoring.rules import Column, Rule, Subject
-from sluice_cli.authoring.schema_file import SchemaFile
+from sluice_cli.suggest.rules import Column, Rule, Subject
+from sluice_cli.suggest.schema_file import SchemaFile
 from suite.authoring.running import command, declared_in
 
 EXISTING = """\

@@ -37,7 +37,7 @@ class Command:
         self.project, self.answers = project, {}
 
     def __call__(self, *arguments):
-        with patch("sluice_cli.dbt.execute", self._dbt):
+        with patch("sluice_cli.dbt.client.execute", self._dbt):
             return sluice(*arguments, "--project-dir", self.project.folder)
 
     def _dbt(self, arguments):

@@ -7,7 +7,7 @@ from email.utils import format_datetime
 import pytest
 
 from sluice_cli.errors import SluiceError
-from sluice_cli.webhook import deliver, webhook_url
+from sluice_cli.notify.webhook import deliver, webhook_url
 
 OK = (200, "ok", {})
 BODY = '{"text":"é"}'.encode()

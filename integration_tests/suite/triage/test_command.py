@@ -25,7 +25,9 @@ def command(new_project):
     )
 
     def run(*arguments):
-        with patch("sluice_cli.dbt.execute", lambda given: project.start(*given, target="command").wait().output):
+        with patch(
+            "sluice_cli.dbt.client.execute", lambda given: project.start(*given, target="command").wait().output
+        ):
             return sluice("quarantine", *arguments, "--project-dir", project.folder)
 
     run.project = project

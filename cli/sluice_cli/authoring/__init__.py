@@ -1,1 +1,0 @@
-"""Writes rules for the user, from data, from pipelines and from contracts."""

@@ -1,0 +1,1 @@
+"""`sluice import`: rules that are written in another form."""

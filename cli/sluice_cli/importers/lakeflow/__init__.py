@@ -1,0 +1,1 @@
+"""Reads the expectations in a Lakeflow pipeline's source."""

@@ -1,0 +1,1 @@
+"""Reads a contract of the Open Data Contract Standard."""

@@ -1,0 +1,70 @@
+"""Reads a file of the Open Data Contract Standard into the standard's own model."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, ClassVar
+
+import yaml
+from open_data_contract_standard.model import OpenDataContractStandard
+from pydantic import BaseModel, ValidationError
+
+from sluice_cli.errors import SluiceError
+from sluice_cli.suggest.rules import Left
+
+
+class _AsTyped(yaml.SafeLoader):
+    """Leaves `no`, `007` and `1e3` as they were typed. The model converts them where it wants a number or a truth."""
+
+    yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
+        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+
+def read_contract(path: Path) -> tuple[OpenDataContractStandard, list[Left]]:
+    """The contract, and the keys of its schema that the standard does not have."""
+    try:
+        given = yaml.load(path.read_bytes(), _AsTyped)
+    except OSError as error:
+        raise SluiceError(f"{path} could not be read: {error.strerror}.") from None
+    except yaml.YAMLError as error:
+        raise SluiceError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if given is None:
+        raise SluiceError(f"{path} is empty.")
+    version = str(given.get("apiVersion")) if isinstance(given, dict) else ""
+    if not version.lower().lstrip("v").startswith("3"):
+        raise SluiceError(f"{path} is not a contract of the Open Data Contract Standard v3: it has no such apiVersion.")
+    try:
+        contract = OpenDataContractStandard.model_validate(_in_todays_form(given))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise SluiceError(
+            f"{path} breaks the standard at {'.'.join(map(str, first['loc']))}: {first['msg']}."
+        ) from None
+    return contract, list(_unknown_keys(_in_todays_form(given).get("schema"), contract.schema_, "schema"))
+
+
+def _in_todays_form(given: Any) -> Any:
+    """Version 3.0 has a rule's `validValues` beside it, and not among its arguments."""
+    if isinstance(given, list):
+        return [_in_todays_form(item) for item in given]
+    if not isinstance(given, dict):
+        return given
+    if "rule" in given and "validValues" in given:
+        rest = {key: value for key, value in given.items() if key != "validValues"}
+        return {**rest, "arguments": {"validValues": given["validValues"]}}
+    return {key: _in_todays_form(value) for key, value in given.items()}
+
+
+def _unknown_keys(given: Any, read: Any, place: str) -> Iterator[Left]:
+    """The model drops them without a word."""
+    if isinstance(read, list):
+        for at, (item, own) in enumerate(zip(given, read, strict=True)):
+            yield from _unknown_keys(item, own, f"{place}.{getattr(own, 'name', None) or at}")
+    elif isinstance(read, BaseModel):
+        fields = {field.alias or name: name for name, field in type(read).model_fields.items()}
+        for key, value in given.items():
+            if key in fields:
+                yield from _unknown_keys(value, getattr(read, fields[key]), f"{place}.{key}")
+            else:
+                yield Left(place, f"{key} is not a key of the standard.")

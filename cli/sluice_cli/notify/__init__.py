@@ -1,0 +1,1 @@
+"""`sluice notify`: findings as a message to a webhook."""

@@ -1,0 +1,1 @@
+"""`sluice quarantine`: the held rows, and decisions on them."""
