@@ -22,9 +22,6 @@ COMMANDS = {
 class Commands(click.Group):
     """Loads a subcommand only when it is asked for, since their libraries are slow to load."""
 
-    def list_commands(self, context: click.Context) -> list[str]:
-        return list(COMMANDS)
-
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         if name not in COMMANDS:
             return None
@@ -35,6 +32,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
+    commands=[click.Command(name) for name in COMMANDS],  # For click to list, and to suggest after a slip.
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
 )
 @click.version_option(package_name="sluice-cli")

@@ -15,6 +15,8 @@ WHICH_ENGINE = re.compile(
 )
 # It looks for the project's own `<adapter>__<macro>`, as dbt's dispatch does, whatever the adapter is.
 FOLLOWS_DISPATCH = "_next_macro"
+# It picks the SQL that the command has written for the adapter.
+PICKS_THE_COMMANDS_SQL = "_answers"
 WIDEST_LINE = 140
 
 
@@ -55,7 +57,8 @@ def wrong_calls(macros):
 
 def asking_for_the_engine(macros):
     outside = [macro for macro in macros.values() if macro.folders[0] != "dialects"]
-    return [macro.name for macro in outside if WHICH_ENGINE.search(macro.body) and macro.name != FOLLOWS_DISPATCH]
+    allowed = (FOLLOWS_DISPATCH, PICKS_THE_COMMANDS_SQL)
+    return [macro.name for macro in outside if WHICH_ENGINE.search(macro.body) and macro.name not in allowed]
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from sluice_cli.dbt.failures import explain
 from sluice_cli.dbt.manifest import Manifest, read_manifest
@@ -16,6 +19,11 @@ from sluice_cli.errors import SluiceError
 MARKER = "sluice-json:"
 
 FLAGS = ("--quiet", "--print", "--no-use-colors", "--log-format=text", "--log-level-file=none")
+
+# Linux takes 131,072 bytes in one argument, and Windows 32,767 characters in a whole command.
+MOST_BYTES = 30_000 if os.name == "nt" else 130_000
+
+Answer = TypeVar("Answer", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,7 @@ class Dbt:
 
     def run_operation(self, macro: str, task: str, /, **arguments: object) -> str:
         """Run one of the package's macros, and return the JSON that it prints. `task` is what it does, for an error."""
-        as_yaml = json.dumps(arguments, ensure_ascii=False)  # YAML does not read JSON's escapes for an emoji.
-        output = self._execute("run-operation", f"sluice.{macro}", "--args", as_yaml, "--no-write-json")
+        output = self._execute("run-operation", f"sluice.{macro}", "--args", _as_yaml(arguments), "--no-write-json")
         return _printed(output, task)
 
     def compile_macro(self, macro: str, task: str) -> str:
@@ -75,6 +82,27 @@ class Dbt:
         raise SluiceError(
             f"There is no dbt_project.yml in {folders[0]}: run sluice in a dbt project, or name one with --project-dir."
         )
+
+
+def fits_in_a_call(**arguments: object) -> bool:
+    """Whether the operating system would pass these on to a macro."""
+    text = _as_yaml(arguments)
+    return len((subprocess.list2cmdline([text]) if os.name == "nt" else text).encode()) <= MOST_BYTES
+
+
+def read_answer(kind: type[Answer], printed: str) -> Answer:
+    try:
+        return kind.model_validate_json(printed)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise SluiceError(
+            f"The project's sluice package gave an answer that this command cannot read "
+            f"({'.'.join(map(str, first['loc']))}: {first['msg']}): install the same version of both."
+        ) from None
+
+
+def _as_yaml(arguments: object) -> str:
+    return json.dumps(arguments, ensure_ascii=False)  # YAML does not read JSON's escapes for an emoji.
 
 
 def _printed(output: str, task: str) -> str:

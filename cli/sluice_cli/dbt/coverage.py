@@ -1,12 +1,13 @@
 """`sluice coverage`: what is enforced, only tested or unchecked. It goes by the project's files alone."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from pydantic import BaseModel, TypeAdapter, computed_field
+from pydantic import BaseModel, Field, computed_field
 
-from sluice_cli.dbt.client import Dbt
+from sluice_cli.dbt.client import Dbt, read_answer
 from sluice_cli.dbt.graph import children_of, reached_from
 from sluice_cli.grids import as_table
 from sluice_cli.wording import percent
@@ -16,11 +17,15 @@ STATES: tuple[State, ...] = ("enforced", "tested", "unchecked")
 
 
 class Test(BaseModel):
-    """`action` is that of an enforced rule. Any other test could be a rule, unless it says `why_not`."""
+    """`action` is that of an enforced rule. Any other test could be a rule, unless it says `why_not`.
+
+    It covers the `columns` whose names stand as words in `mentions`.
+    """
 
     name: str
     action: str | None
-    columns: list[str]
+    mentions: str = Field(exclude=True)
+    columns: list[str] = []
     why_not: str | None
 
 
@@ -58,14 +63,20 @@ def _state_of(tests: list[Test]) -> State:
     return "enforced" if any(test.action for test in tests) else "tested" if tests else "unchecked"
 
 
+def _words(text: str) -> str:
+    return " {} ".format(" ".join(re.findall(r"\w+", text.lower())))
+
+
 def read_coverage(dbt: Dbt, selectors: Sequence[str]) -> list[Model]:
     """The models on which most depends come first."""
-    project = TypeAdapter(_Project).validate_json(dbt.compile_macro("_print_coverage", "read the project"))
+    project = read_answer(_Project, dbt.compile_macro("_print_coverage", "read the project"))
     selected = dbt.select(selectors) if selectors else None
     children = children_of(project.parents)
     models = [model for model in project.models if selected is None or model.id in selected]
     for model in models:
         model.dependents = len(reached_from(model.id, children))
+        for test in model.tests:
+            test.columns = [name for name in model.declared_columns if _words(name) in _words(test.mentions)]
     return sorted(models, key=lambda model: (-model.dependents, model.name))
 
 

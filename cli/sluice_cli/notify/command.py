@@ -17,7 +17,7 @@ from sluice_cli.notify.webhook import deliver, webhook_url
 from sluice_cli.options import dbt_options, parsed
 from sluice_cli.report.assessment import assess
 from sluice_cli.report.findings import of_latest_run, standing
-from sluice_cli.report.records import read_results
+from sluice_cli.report.reading import read_results
 
 
 @click.command()
@@ -109,12 +109,12 @@ def _read_digest(dbt: Dbt, since: datetime | None, gap: timedelta, selectors: li
     selected = dbt.select(selectors) if selectors else None
     if selected is not None and not selected:
         raise SluiceError(f"--select {' '.join(selectors)} matches nothing in the project.")
-    origin, tables = read_results(dbt, since, gap)
+    origin, project, tables = read_results(dbt, since, gap)
     if only_changes:
-        results = [result for result in standing(tables.results) if tables.declared.has(result)]
+        results = [result for result in standing(tables.results) if project.has(result)]
     else:
-        results = tables.results if since else of_latest_run(tables, gap)
-    findings = assess(results, tables.declared, tables.quarantines, datetime.now(UTC))
+        results = tables.results if since else of_latest_run(project, tables, gap)
+    findings = assess(results, project, tables.quarantines, datetime.now(UTC))
 
     def is_wanted(node_id: str) -> bool:
         return selected is None or node_id in selected

@@ -10,7 +10,8 @@ from typing import Any
 
 from sluice_cli.notify.memory import Known
 from sluice_cli.report.findings import Finding, Kind, breach, tally
-from sluice_cli.report.records import Origin, Result
+from sluice_cli.report.project import Origin
+from sluice_cli.report.records import Result
 from sluice_cli.wording import count, moment
 
 Json = dict[str, Any]

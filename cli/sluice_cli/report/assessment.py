@@ -6,15 +6,16 @@ from datetime import datetime, timedelta
 
 from sluice_cli.dbt.graph import children_of, reached_from
 from sluice_cli.report.findings import Finding, Kind, find, model_names, standing
-from sluice_cli.report.records import Declared, Node, Quarantine, Result
+from sluice_cli.report.project import Node, Project
+from sluice_cli.report.records import Quarantine, Result
 from sluice_cli.wording import count, duration, some_of
 
 
-def assess(results: list[Result], declared: Declared, quarantines: list[Quarantine], now: datetime) -> list[Finding]:
+def assess(results: list[Result], project: Project, quarantines: list[Quarantine], now: datetime) -> list[Finding]:
     """All that is wrong, worst first."""
-    names = model_names(dict.fromkeys(declared.gated_models, ""))
-    parents = {node_id: node.parents for node_id, node in declared.nodes.items()}
-    children, held = children_of(parents), {quarantine.node_id: quarantine for quarantine in quarantines}
+    names = model_names(dict.fromkeys(project.gated_models, ""))
+    parents = {node_id: node.parents for node_id, node in project.nodes.items()}
+    children = children_of(parents)
     unbuilt = [result for result in standing(results) if result.event_type == "unbuilt"]
     stale = [
         _of_unbuilt(names[result.node_id], result, _causes(result, results, parents))
@@ -24,16 +25,16 @@ def assess(results: list[Result], declared: Declared, quarantines: list[Quaranti
 
     def in_context(finding: Finding) -> Finding:
         node_id = finding.result.node_id
-        node, after = declared.nodes.get(node_id, Node()), reached_from(node_id, children)
+        node, after = project.nodes.get(node_id, Node()), reached_from(node_id, children)
         skipped = (one.dataset for one in unbuilt if one.node_id in after and _in_the_run_of(finding.result, one))
-        quarantine = held.get(node_id) if finding.backlog or finding.result.quarantined_rows else None
+        quarantine = node.quarantine if finding.backlog or finding.result.quarantined_rows else None
         blocked_by_rows = finding.kind is Kind.BLOCKED and any(
             r.errors and r.passed_rows is not None for r in finding.rules
         )
-        rows_in = node.blocked if blocked_by_rows else quarantine.relation if quarantine else None
+        rows_in = node.blocked if blocked_by_rows else quarantine
         return replace(finding, node=node, rows_in=rows_in, skipped=tuple(sorted(skipped)))
 
-    findings = [*find(results), *stale, *_backlogs(quarantines, names, now)]
+    findings = [*find(results), *stale, *_backlogs(quarantines, project, names, now)]
     return sorted(map(in_context, findings), key=lambda finding: finding.order)
 
 
@@ -63,15 +64,17 @@ def _of_unbuilt(name: str, result: Result, causes: list[str]) -> Finding:
     return Finding(Kind.SKIPPED, name, f"Not refreshed: dbt skipped it after {after} failed.", result)
 
 
-def _backlogs(quarantines: Iterable[Quarantine], names: dict[str, str], now: datetime) -> Iterator[Finding]:
+def _backlogs(
+    quarantines: Iterable[Quarantine], project: Project, names: dict[str, str], now: datetime
+) -> Iterator[Finding]:
     for quarantine in quarantines:
         if not quarantine.oldest:
             continue
-        age, past = now - quarantine.oldest, []
-        if quarantine.max_rows is not None and quarantine.held > quarantine.max_rows:
-            past.append(count(quarantine.max_rows, "row"))
-        if quarantine.max_seconds is not None and age.total_seconds() > quarantine.max_seconds:
-            past.append(duration(timedelta(seconds=quarantine.max_seconds)))
+        age, limits, past = now - quarantine.oldest, project.nodes[quarantine.node_id].limits, []
+        if limits.rows is not None and quarantine.held > limits.rows:
+            past.append(count(limits.rows, "row"))
+        if limits.seconds is not None and age.total_seconds() > limits.seconds:
+            past.append(duration(timedelta(seconds=limits.seconds)))
         if past:
             name = names[quarantine.node_id]
             held = f"{count(quarantine.held, 'row')} held, the oldest for {duration(age)}."

@@ -13,7 +13,7 @@ from sluice_cli.options import dbt_options, parsed
 from sluice_cli.report.findings import tally
 from sluice_cli.report.overview import survey
 from sluice_cli.report.page import render
-from sluice_cli.report.records import read_report
+from sluice_cli.report.reading import read_report
 
 
 @click.command()
@@ -31,9 +31,9 @@ from sluice_cli.report.records import read_report
 @dbt_options
 def report(output: Path, since: datetime, row_values: bool, **options: Any) -> None:
     """Write one HTML file with what is wrong now, and each model's history."""
-    origin, tables = read_report(Dbt(**options), since, row_values)
+    origin, project, tables = read_report(Dbt(**options), since, row_values)
     now = datetime.now(UTC)
-    overview = survey(tables, now)
+    overview = survey(project, tables, now)
     page = render(origin, overview, since, now, row_values)
     try:
         output.parent.mkdir(parents=True, exist_ok=True)

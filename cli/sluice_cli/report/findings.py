@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import Enum
 
-from sluice_cli.report.records import Node, Quarantine, Result, ResultTables
+from sluice_cli.report.project import Node, Project
+from sluice_cli.report.records import Quarantine, Result, ResultTables
 from sluice_cli.wording import count, share, some_of
 
 
@@ -86,7 +87,7 @@ def standing(results: list[Result]) -> list[Result]:
     return [one for one in results if one.last_at >= judged_at.get((one.node_id, one.name), one.last_at)]
 
 
-def of_latest_run(tables: ResultTables, gap: timedelta) -> list[Result]:
+def of_latest_run(project: Project, tables: ResultTables, gap: timedelta) -> list[Result]:
     """The latest results that belong to the latest run.
 
     Where runs follow each other closely the latest one has no beginning, so a model or test that has left the
@@ -99,7 +100,7 @@ def of_latest_run(tables: ResultTables, gap: timedelta) -> list[Result]:
     return [
         result
         for result in standing(tables.results)
-        if result.last_at >= began_at and (tables.declared.has(result) or ended_at - result.last_at <= gap)
+        if result.last_at >= began_at and (project.has(result) or ended_at - result.last_at <= gap)
     ]
 
 

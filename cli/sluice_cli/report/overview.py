@@ -7,11 +7,11 @@ from operator import attrgetter
 
 from sluice_cli.report.assessment import assess
 from sluice_cli.report.findings import Finding, Kind, check_name, model_names, standing
+from sluice_cli.report.project import Node, Project, Test
 from sluice_cli.report.records import (
     CheckHistory,
     Decision,
     Measurement,
-    Node,
     Quarantine,
     ReportTables,
     Result,
@@ -57,6 +57,7 @@ class Model:
     name: str
     retired: bool
     node: Node
+    tests: list[Test]
     latest: Result | None = None
     finding: Finding | None = None
     quarantine: Quarantine | None = None
@@ -71,7 +72,12 @@ class Model:
     def names(self) -> str:
         """All that a search finds it by. Of what it reads, those are the sources."""
         sources = (parent.split(".", 2)[-1] for parent in self.node.parents if parent.startswith("source."))
-        return " ".join([self.name, self.node.alias, *self.rules, *self.node.tests, *sources])
+        return " ".join([self.name, self.node.alias, *self.rules, *(test.name for test in self.tests), *sources])
+
+    @property
+    def is_measured(self) -> bool:
+        """Its table of metrics outlasts the tests that filled it."""
+        return any(test.kind == "expect_usual" for test in self.tests)
 
     def total(self, name: str) -> int:
         return sum(map(attrgetter(name), self.bars))
@@ -116,11 +122,11 @@ class Overview:
         return bool(self.checks) or any(model.latest and not model.retired for model in self.models)
 
 
-def survey(tables: ReportTables, now: datetime) -> Overview:
+def survey(project: Project, tables: ReportTables, now: datetime) -> Overview:
     """What is wrong now, then the models and the tests, each worst first."""
-    current = [result for result in standing(tables.results) if tables.declared.has(result)]
-    findings = assess(current, tables.declared, tables.quarantines, now)
-    models = _models(tables)
+    current = [result for result in standing(tables.results) if project.has(result)]
+    findings = assess(current, project, tables.quarantines, now)
+    models = _models(project, tables)
     for finding in reversed(findings):
         if finding.of_a_model:
             models[finding.result.node_id].finding = finding
@@ -134,13 +140,19 @@ def survey(tables: ReportTables, now: datetime) -> Overview:
     return Overview(findings, sorted(models.values(), key=lambda model: model.order), checks)
 
 
-def _models(tables: ReportTables) -> dict[str, Model]:
+def _models(project: Project, tables: ReportTables) -> dict[str, Model]:
     # The tables come from separate queries, between which a running dbt may log a model for the first time.
-    gated = tables.declared.gated_models
+    gated = project.gated_models
     logged = {result.node_id: result.dataset for result in tables.results if result.event_type == "write"}
     names = model_names(gated | logged)
     models = {
-        node_id: Model(node_id, name, node_id not in gated, tables.declared.nodes.get(node_id, Node()))
+        node_id: Model(
+            node_id,
+            name,
+            node_id not in gated,
+            project.nodes.get(node_id, Node()),
+            project.tests_by_node.get(node_id, []),
+        )
         for node_id, name in names.items()
     }
     for writes in tables.write_history:
@@ -167,5 +179,6 @@ def _models(tables: ReportTables) -> dict[str, Model]:
     for decision in tables.decisions:
         models[decision.node_id].decisions.append(decision)
     for point in tables.metrics:
-        models[point.node_id].metrics[point.name, point.group_label].append(point)
+        if models[point.node_id].is_measured:
+            models[point.node_id].metrics[point.name, point.group_label].append(point)
     return models

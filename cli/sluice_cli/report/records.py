@@ -1,16 +1,10 @@
-"""The totals that the package's macros in entry/operations/report/ compute from the event log."""
+"""The rows that the queries on the event log return."""
 
 import json
 from datetime import UTC, datetime, timedelta
-from operator import itemgetter
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ValidationError
-
-from sluice_cli.dbt.client import Dbt
-from sluice_cli.errors import SluiceError
-
-TASK = "read the event log"
+from pydantic import BaseModel, BeforeValidator
 
 
 def _time(given: Any) -> Any:
@@ -20,10 +14,16 @@ def _time(given: Any) -> Any:
     )
 
 
-def _unpack(bars: str) -> list[dict[str, int]]:
-    """Read 'bar=2,runs=3;bar=1,runs=2', in order of bar. It goes by way of JSON, which is much the fastest."""
-    as_json = bars.replace("=", '":').replace(",", ',"').replace(";", '},{"')
-    return sorted(json.loads(f'[{{"{as_json}}}]'), key=itemgetter("bar"))
+def _unpacked(bar: type[BaseModel]) -> BeforeValidator:
+    """Reads '2,3;1,2' as bars, in order of their first field. It goes by way of JSON, which is much the fastest."""
+    names = list(bar.model_fields)
+
+    def unpack(bars: str) -> list[dict[str, int]]:
+        return [
+            dict(zip(names, values, strict=True)) for values in sorted(json.loads(f"[[{bars.replace(';', '],[')}]]"))
+        ]
+
+    return BeforeValidator(unpack)
 
 
 Time = Annotated[datetime, BeforeValidator(_time)]
@@ -62,34 +62,6 @@ class Result(BaseModel):
     failed_rows: int = 0
 
 
-class Node(BaseModel):
-    """A model, a seed, a snapshot or a source. `blocked` is the table of the rows that blocked its last write."""
-
-    alias: str = ""
-    owner: str | None = None
-    group: str | None = None
-    tags: list[str] = []
-    parents: list[str] = []
-    tests: list[str] = []
-    blocked: str | None = None
-
-
-class Declared(BaseModel):
-    """What the project has today. `gated_models` gives the name of each model that has rules, by its id."""
-
-    gated_models: dict[str, str]
-    tests: set[str]
-    sources: set[str]
-    nodes: dict[str, Node] = {}
-
-    def has(self, result: Result) -> bool:
-        if result.event_type == "test":
-            return result.name in self.tests
-        if result.event_type == "unbuilt":
-            return result.node_id in self.nodes
-        return result.node_id in (self.sources if result.event_type == "freshness" else self.gated_models)
-
-
 class LatestRun(BaseModel):
     began_at: Time | None = None
 
@@ -111,7 +83,7 @@ class WriteBar(BaseModel):
 
 class WriteHistory(BaseModel):
     node_id: str
-    bars: Annotated[list[WriteBar], BeforeValidator(_unpack)]
+    bars: Annotated[list[WriteBar], _unpacked(WriteBar)]
 
 
 class RuleBar(BaseModel):
@@ -129,7 +101,7 @@ class RuleHistory(BaseModel):
     name: str
     action: str = ""
     condition: str = ""
-    bars: Annotated[list[RuleBar], BeforeValidator(_unpack)]
+    bars: Annotated[list[RuleBar], _unpacked(RuleBar)]
 
 
 class CheckHistory(BaseModel):
@@ -156,12 +128,9 @@ class Stop(BaseModel):
 
 class Quarantine(BaseModel):
     node_id: str
-    relation: str
     held: int
     oldest: Time | None = None
     newest: Time | None = None
-    max_rows: int | None = None
-    max_seconds: int | None = None
 
 
 class Shadow(BaseModel):
@@ -200,14 +169,12 @@ class Measurement(BaseModel):
 
 
 class ResultTables(BaseModel):
-    declared: Declared
     results: list[Result]
-    latest_run: list[LatestRun]
-    quarantines: list[Quarantine] = []
+    latest_run: list[LatestRun] = []
+    quarantines: list[Quarantine]
 
 
 class ReportTables(BaseModel):
-    declared: Declared
     results: list[Result]
     write_history: list[WriteHistory]
     rule_history: list[RuleHistory]
@@ -217,53 +184,3 @@ class ReportTables(BaseModel):
     shadows: list[Shadow]
     decisions: list[Decision]
     metrics: list[Measurement]
-
-
-class Origin(BaseModel):
-    """Where the totals come from."""
-
-    project: str
-    target: str
-    log: str
-
-
-Tables = TypeVar("Tables", ResultTables, ReportTables)
-
-
-class _Answer(Origin, Generic[Tables]):
-    format: Literal[1]
-    tables: Tables | None
-
-
-def read_results(dbt: Dbt, since: datetime | None, gap: timedelta) -> tuple[Origin, ResultTables]:
-    """The totals from `since` on or, without it, each latest result and the start of the latest run."""
-    gap_seconds = int(gap.total_seconds())
-    printed = dbt.run_operation("_print_results", TASK, since=since and _sql(since), gap_seconds=gap_seconds)
-    return _parse(_Answer[ResultTables], printed)
-
-
-def read_report(dbt: Dbt, since: datetime, row_values: bool) -> tuple[Origin, ReportTables]:
-    """Each latest result, the history from `since` on, and the quarantines."""
-    printed = dbt.run_operation("_print_report", TASK, since=_sql(since), row_values=row_values)
-    return _parse(_Answer[ReportTables], printed)
-
-
-def _sql(time: datetime) -> str:
-    return time.astimezone(UTC).replace(tzinfo=None).isoformat(" ")
-
-
-def _parse(kind: type[_Answer[Tables]], printed: str) -> tuple[Origin, Tables]:
-    try:
-        answer = kind.model_validate_json(printed)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise SluiceError(
-            f"The project's sluice package gave an answer that this command cannot read "
-            f"({'.'.join(map(str, first['loc']))}: {first['msg']}): install the same version of both."
-        ) from None
-    if answer.tables is None:
-        raise SluiceError(
-            f"There is no event log at {answer.log} yet: build a model that has a rule on target "
-            f"'{answer.target}' first."
-        )
-    return answer, answer.tables

@@ -1,8 +1,7 @@
 """A rule that a profile speaks for, before it is tried on the whole table."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from sluice_cli.suggest.rules import Rule
 
@@ -10,14 +9,27 @@ NEARLY = 0.02  # The greatest share of the rows that may break a rule which near
 
 
 @dataclass(frozen=True)
+class Reference:
+    """The column `key` must be a `field` of the relation `parent`. All three are SQL."""
+
+    key: str
+    parent: str
+    field: str
+
+
+@dataclass(frozen=True)
 class Candidate:
-    """`kind` tells whether an existing test says the same. An `exact` rule is offered only if no row breaks it."""
+    """`kind` tells whether an existing test says the same. An `exact` rule is offered only if no row breaks it.
+
+    It judges single rows, unless it has `keys` that must be unique together, or a `reference`.
+    """
 
     rule: Rule
     kind: str
     evidence: str
     exact: bool = False
-    check: dict[str, Any] = field(default_factory=dict)  # How to count the rows that break it, if not row by row.
+    keys: tuple[str, ...] = ()
+    reference: Reference | None = None
 
 
 def round_up(value: float) -> int | float:

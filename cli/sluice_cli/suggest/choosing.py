@@ -3,14 +3,14 @@
 import math
 import re
 from dataclasses import replace
-from typing import Any
 
 from sluice_cli.dbt.client import Dbt
 from sluice_cli.suggest.candidates import NEARLY, Candidate, round_up
 from sluice_cli.suggest.column_rules import of_column
-from sluice_cli.suggest.profile import Profile, Test, count_broken
+from sluice_cli.suggest.profile import Profile, Test
 from sluice_cli.suggest.rules import Rule, named_apart
 from sluice_cli.suggest.table_rules import of_table
+from sluice_cli.suggest.trial import count_broken
 from sluice_cli.wording import count, share
 
 FEWEST_ROWS = 20
@@ -38,8 +38,8 @@ def choose_rules(dbt: Dbt, profile: Profile) -> list[Rule]:
         one for one in [*found, *of_table(profile)] if not any(_says_the_same(test, one) for test in profile.tests)
     ]
     if any(test.type == "dbt.unique" for test in profile.tests):
-        untested = [one for one in untested if len(one.check.get("keys", [])) < 2]
-    counts = count_broken(dbt, profile.unique_name, [_check(one) for one in untested]) if untested else []
+        untested = [one for one in untested if len(one.keys) < 2]
+    counts = count_broken(dbt, profile, untested) if untested else []
     holding = [
         _with_evidence(one, broken, profile.rows)
         for one, broken in zip(untested, counts, strict=True)
@@ -58,12 +58,6 @@ def describe(profile: Profile, rules: list[Rule]) -> list[str]:
     if profile.left_out:
         said.append(f"The last {count(profile.left_out, 'column')} were not profiled.")
     return said
-
-
-def _check(candidate: Candidate) -> dict[str, Any]:
-    rule = candidate.rule
-    on_column = {"column_name": rule.column.sql} if rule.column else {}
-    return candidate.check or {"test": rule.test, "arguments": {**rule.arguments, **on_column}}
 
 
 def _says_the_same(test: Test, candidate: Candidate) -> bool:

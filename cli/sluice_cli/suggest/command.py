@@ -8,7 +8,7 @@ from sluice_cli.dbt.client import Dbt
 from sluice_cli.options import dbt_options
 from sluice_cli.suggest.choosing import choose_rules, describe
 from sluice_cli.suggest.output import deliver, write_option
-from sluice_cli.suggest.profile import read_profile
+from sluice_cli.suggest.profiling import read_profile
 
 
 @click.command()

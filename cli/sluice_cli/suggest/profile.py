@@ -1,12 +1,10 @@
-"""What the warehouse says of a model's rows. macros/entry/operations/authoring/ has the queries."""
+"""What the warehouse says of a model's rows."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
-from sluice_cli.dbt.client import Dbt
 from sluice_cli.suggest.rules import Column, is_bare
 
 IDENTIFIER = re.compile(r"(?i:(^|[_ ])(id|key|uuid|guid|no|nr|num|number|sk|pk|seq))$|[a-z](Id|ID)$")
@@ -87,38 +85,35 @@ class Test(BaseModel):
 
 
 class Parent(BaseModel):
-    """A built node that the model is made from. `columns` has the family of each column's type."""
+    """A built node that the model is made from, or a table of a `source`. `columns` has each column's family."""
 
-    id: str
     name: str
-    reference: str
+    source: str | None
+    relation: str
     columns: dict[str, str]
 
+    @property
+    def reference(self) -> str:
+        return f"source('{self.source}', '{self.name}')" if self.source else f"ref('{self.name}')"
 
-class Profile(BaseModel):
+
+class Model(BaseModel):
     """`clock` is the column that tells best when a row came. Of a wide model, some columns are `left_out`."""
 
     model: str
-    unique_name: str
     section: str
-    rows: int
-    sampled: int
+    relation: str
     clock: str | None
-    columns: list[ColumnProfile]
     left_out: int
-    pairs: list[Pair]
     tests: list[Test]
     parents: list[Parent]
 
+
+class Profile(Model):
+    rows: int
+    sampled: int
+    columns: list[ColumnProfile]
+    pairs: list[Pair]
+
     def named(self, name: str) -> ColumnProfile:
         return next(column for column in self.columns if column.name == name)
-
-
-def read_profile(dbt: Dbt, model: str, sample: int) -> Profile:
-    return Profile.model_validate_json(dbt.run_operation("_print_profile", "profile it", model=model, sample=sample))
-
-
-def count_broken(dbt: Dbt, model: str, checks: Sequence[dict[str, Any]]) -> list[int | None]:
-    """For each check, the rows of the whole table that break it, or none where it turned out not to apply."""
-    printed = dbt.run_operation("_print_broken_rows", "try the rules", model=model, checks=checks)
-    return TypeAdapter(list[int | None]).validate_json(printed)

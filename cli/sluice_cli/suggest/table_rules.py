@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from sluice_cli.suggest.candidates import NEARLY, Candidate
+from sluice_cli.suggest.candidates import NEARLY, Candidate, Reference
 from sluice_cli.suggest.profile import ColumnProfile, Parent, Profile
 from sluice_cli.suggest.rules import Subject, is_bare, slug, unique_together
 
@@ -26,7 +26,7 @@ def of_table(profile: Profile) -> Iterator[Candidate]:
 
 def _key(profile: Profile, columns: list[ColumnProfile], evidence: str, exact: bool) -> Candidate:
     rule = unique_together(profile.model, [column.column for column in columns])
-    return Candidate(rule, "unique", evidence, exact, {"keys": [column.quoted for column in columns]})
+    return Candidate(rule, "unique", evidence, exact, keys=tuple(column.quoted for column in columns))
 
 
 def _keys(profile: Profile) -> Iterator[Candidate]:
@@ -98,8 +98,8 @@ def _relationships(profile: Profile) -> Iterator[Candidate]:
             if field := _key_in(parent, column):
                 subject = Subject(profile.model, column.column)
                 rule = subject.rule(f"in_{parent.name}", "relationships", to=parent.reference, field=field)
-                check = {"parent": parent.id, "key": column.quoted, "field": field}
-                yield Candidate(rule, "related", f"{field} is a key of {parent.name}.", check=check)
+                reference = Reference(column.quoted, parent.relation, field)
+                yield Candidate(rule, "related", f"{field} is a key of {parent.name}.", reference=reference)
 
 
 def _key_in(parent: Parent, column: ColumnProfile) -> str | None:

@@ -1,5 +1,5 @@
 {# For `sluice coverage`, which compiles a call of this: the project's models with their tests, and the parents of each node.
-   It sends no query. cli/sluice_cli/authoring/coverage.py defines the records. #}
+   It sends no query. cli/sluice_cli/dbt/coverage.py defines the records. #}
 {% macro _print_coverage() %}
   {% if execute %}
     {% set models, parents = [], {} %}
@@ -9,8 +9,7 @@
         {% do tests.append(sluice._coverage_of(test, node)) %}
       {% endfor %}
       {% do models.append({
-        'id': node.unique_id, 'name': sluice._versioned_name(node),
-        'declared_columns': node.columns | list, 'tests': tests,
+        'id': node.unique_id, 'name': sluice._versioned_name(node), 'declared_columns': node.columns | list, 'tests': tests,
       }) %}
     {% endfor %}
     {% for node in sluice._stored_nodes() + graph.exposures.values() | list %}
@@ -21,21 +20,16 @@
 {% endmacro %}
 
 
-{# A test covers the column that it is on, and those that its conditions name. The `field` of a relationship is the parent's. #}
+{# A test mentions the column that it is on, and those in its conditions. The `field` of a relationship is the parent's. #}
 {% macro _coverage_of(test, node) %}
-  {% set declared, written = [], [] %}
-  {% for name in node.columns %}
-    {% do declared.append({'name': name}) %}
-  {% endfor %}
+  {% set written, ungated = [], sluice._no_gate_because(node) %}
   {% for key, value in test.arguments.items() if key not in ['to', 'field', 'values', 'format', 'pattern', 'tag', 'rules_from'] %}
     {% do written.extend(value.values() if value is mapping else sluice._as_list(value)) %}
   {% endfor %}
-  {% set ungated = sluice._no_gate_because(node) %}
-  {% set mentions = sluice._bare_sql(written | join('\n'), keep_text=false) ~ ' ' ~ test.arguments.get('column_name', '') %}
   {{ return({
     'name': test.name,
     'action': test.action if test.enforced and not ungated else none,
-    'columns': sluice._columns_in(mentions, declared) | map(attribute='name') | list,
+    'mentions': sluice._bare_sql(written | join('\n'), keep_text=false) ~ ' ' ~ test.arguments.get('column_name', ''),
     'why_not': ungated or (none if test.action else sluice._why_no_default(sluice._with_action(test, 'warn'), node)),
   }) }}
 {% endmacro %}
