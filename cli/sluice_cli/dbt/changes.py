@@ -1,20 +1,23 @@
 """Which models have other rules than they had. dbt's own `state:modified` does not compare a test's `meta`."""
 
 import json
+import re
 from collections import defaultdict
 from typing import Any
 
-from sluice_cli.dbt.manifest import Manifest, Node, word
+from sluice_cli.dbt.manifest import Configured, Manifest, Node, word
 
 NO_ACTION = ("none", "null", "false", "off")
 LAKEFLOW_ACTIONS = {"drop_row": "drop", "fail_update": "fail"}
 SWITCHES = {"shadow": False, "keep_one_copy": False, "constraint": True}
-MODEL_SETTINGS = ("quarantine_exclude", "quarantine_ignore", "quarantine_only", "quarantine_grants")
+# No row depends on these.
+ONLY_REPORTED = {"quarantine_max_rows", "quarantine_max_age"}
 
 
 def changed_models(before: Manifest, now: Manifest) -> list[str]:
     """The selectors of today's models and snapshots whose rules are new, changed or gone."""
-    old, new = _declarations(before), _declarations(now)
+    keys = _keys_read(now)
+    old, new = _declarations(before, keys), _declarations(now, keys)
     return sorted(
         {
             node.name if node.version is None else f"{node.name}.v{node.version}"
@@ -24,12 +27,21 @@ def changed_models(before: Manifest, now: Manifest) -> list[str]:
     )
 
 
-def _declarations(manifest: Manifest) -> dict[str, set[str]]:
+def _keys_read(manifest: Manifest) -> set[str]:
+    """The names with an underscore that sluice's macros have in quotes, so that a new key of `meta` is not missed.
+
+    Single words would take in a project's own keys, such as `label`. sluice's are `message` and among the SWITCHES.
+    """
+    source = "".join(macro.macro_sql for macro in manifest.macros.values() if macro.package_name == "sluice")
+    return set(re.findall(r"'([a-z]+_\w+)'", source)) - ONLY_REPORTED
+
+
+def _declarations(manifest: Manifest, keys: set[str]) -> dict[str, set[str]]:
     """For each node, all that decides what its gate does, with one text for each rule or setting."""
     found: dict[str, set[str]] = defaultdict(set)
     for node_id, node in manifest.nodes.items():
         owner = node.attached_node or node_id
-        declared = _rule(node, owner) if node.resource_type == "test" else _settings(node)
+        declared = _rule(node, owner, keys) if node.resource_type == "test" else _model_settings(node, keys)
         if declared:
             found[owner].add(json.dumps(declared, sort_keys=True))
     return found
@@ -39,8 +51,8 @@ def _action(given: object) -> str | None:
     return None if word(given) in NO_ACTION else LAKEFLOW_ACTIONS.get(word(given), word(given))
 
 
-def _rule(test: Node, owner: str) -> dict[str, Any]:
-    """A rule's `message` is left out, since no row depends on it. A snapshot's tests take no default."""
+def _rule(test: Node, owner: str, keys: set[str]) -> dict[str, Any]:
+    """A snapshot's tests take no default."""
     settings = test.settings
     key = "on_violation" if "on_violation" in settings or owner.startswith("snapshot.") else "default_on_violation"
     if not _action(settings.get(key)):
@@ -49,16 +61,19 @@ def _rule(test: Node, owner: str) -> dict[str, Any]:
         "name": test.name,
         "test": test.test_metadata,
         key: _action(settings[key]),
-        "keep_first_by": settings.get("keep_first_by"),
-        **{name: word(settings.get(name, usual)) in ("true", "yes", "on", "1") for name, usual in SWITCHES.items()},
+        "settings": {name: value for name, value in _read(test, keys).items() if not name.endswith("on_violation")}
+        | {name: word(settings.get(name, usual)) in ("true", "yes", "on", "1") for name, usual in SWITCHES.items()},
         **test.config.model_dump(exclude={"meta"}),
         "severity": word(test.config.severity),
     }
 
 
-def _settings(model: Node) -> dict[str, Any]:
-    declared = {name: model.settings[name] for name in MODEL_SETTINGS if name in model.settings}
-    for name, holder in [("", model), *model.columns.items()]:
-        if "contract_on_violation" in holder.settings:
-            declared[f"contract_on_violation {name}"] = _action(holder.settings["contract_on_violation"])
-    return declared
+def _model_settings(model: Node, keys: set[str]) -> dict[str, Any]:
+    holders: dict[str, Configured] = {"": model, **model.columns}
+    return {name: settings for name, holder in holders.items() if (settings := _read(holder, keys))}
+
+
+def _read(holder: Configured, keys: set[str]) -> dict[str, Any]:
+    """Its settings for sluice, with each action in its one spelling."""
+    given = {key: value for key, value in holder.settings.items() if key in keys and value is not None}
+    return given | {key: _action(value) for key, value in given.items() if key.endswith("on_violation")}

@@ -47,6 +47,11 @@ class Node(Configured):
     columns: dict[str, Configured] = {}
 
 
+class Macro(BaseModel):
+    package_name: str
+    macro_sql: str
+
+
 class Metadata(BaseModel):
     project_name: str | None = None
 
@@ -54,6 +59,7 @@ class Metadata(BaseModel):
 class Manifest(BaseModel):
     metadata: Metadata = Metadata()
     nodes: dict[str, Node]
+    macros: dict[str, Macro] = {}
 
 
 def read_manifest(path: Path) -> Manifest:

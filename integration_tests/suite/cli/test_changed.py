@@ -27,8 +27,11 @@ SAME = {
     "untouched": (("drop", {}), ("drop", {})),
     "respelt": (("drop", {}), (" Drop Row", {"meta": {"shadow": "no"}})),
     "reworded": (("drop", {}), ("drop", {"meta": {"message": "Ask billing."}})),
+    "labelled": (("drop", {}), ("drop", {"meta": {"label": "Sales", "cost_centre": 7}})),
     "ordinary": ((None, {}), (None, {"severity": "warn"})),
 }
+CHANGED_SETTINGS = {"excluding": {"quarantine_exclude": ["id"]}, "ignoring": {"Quarantine-Ignore": "id"}}
+OTHER_META = {"owned": {"owner": "Billing", "cost_centre": 7}, "limited": {"quarantine_max_rows": 5}}
 
 
 def define(project, when):
@@ -36,6 +39,8 @@ def define(project, when):
         action, config = states[when]
         project.model(name, ROWS, expect(f"{name}_positive", "amt > 0", action, **config))
     project.model("contracted", ROWS, **CONTRACT, meta={"contract_on_violation": ["fail", "drop"][when]})
+    for name, meta in {**CHANGED_SETTINGS, **OTHER_META}.items():
+        project.model(name, ROWS, expect(f"{name}_positive", "amt > 0", "quarantine"), meta=[{}, meta][when])
     project.snapshot("history", ROWS, check("unique", "once", ["warn", "fail"][when], column_name="id"), **SNAPSHOT)
     project.model(["removed", "added"][when], ROWS)
 
@@ -58,7 +63,7 @@ def test_the_models_with_other_rules_are_printed_and_can_be_selected(edited):
     project, state = edited
     untouched = (project.folder / "target/manifest.json").read_bytes()
     ended = changed(project, state)
-    assert (ended.status, ended.output.split()) == (0, sorted([*CHANGED, "contracted", "history"]))
+    assert (ended.status, ended.output.split()) == (0, sorted([*CHANGED, *CHANGED_SETTINGS, "contracted", "history"]))
     assert (project.folder / "target/manifest.json").read_bytes() == untouched
 
     project.dbt("build", "--select", *ended.output.split())
