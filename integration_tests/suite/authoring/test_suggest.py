@@ -7,6 +7,7 @@ import pytest
 from harness.declare import check, literal
 from harness.tables import series
 from suite.authoring.running import build_with, command, declared_in
+from suite.cli.command import sluice
 
 ODD = ["it's", "{{ braces }}", "back\\slash", "${x}", "ref('a')"]
 NOT_TEXT_IN_YAML = ["no", "1e3", "007", "12:30", "null"]
@@ -85,6 +86,28 @@ def test_the_yaml_runs_as_it_is_and_its_comments_count_the_dirty_rows(suggested)
     for name, rows in broken.items():
         (line,) = [line for line in ended.stdout.splitlines() if f"name: {name} " in line]
         assert f"Broken now by {rows} of 2,000 rows" in line
+
+
+def test_columns_may_have_the_names_of_the_queries_own(project):
+    names = ["drawn", "measured", "cells", "children", "repeated", "place", "cell", "total"]
+    columns = ", ".join(f"1 + mod(id, 3) as {name}" for name in names)
+    project.model("alike", f"select id as order_id, {columns} from {series(project.engine, 3000)}")
+    project.dbt("run")
+    ended = command("suggest", "alike", "--sample", "1000", project=project)
+    assert ended.exit_code == 0 and "a sample of" in ended.stderr, ended.output
+    rules = declared_in(ended.stdout)
+    assert [rules[f"alike_{name}_known"]["arguments"]["values"] for name in names] == [[1, 2, 3]] * len(names)
+    assert "alike_order_id_unique" in rules
+
+
+@pytest.mark.engines("duckdb")
+def test_rules_that_are_too_many_for_one_argument_are_all_tried(project):
+    value = "repeat('é', 55) || id % 20"
+    columns = ", ".join(f"{value} as kind_{n}" for n in range(60))
+    project.model("wide", f"select {columns} from {series(project.engine, 200)}")
+    project.dbt("run")
+    ended = sluice("suggest", "wide", "--project-dir", project.folder, "--profiles-dir", project.folder)
+    assert ended.status == 0 and "120 suggestions" in ended.output, ended.output[-500:]
 
 
 @pytest.mark.engines("duckdb")

@@ -1,6 +1,7 @@
 """The report and the messages on a log with known totals, computed by each engine."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -203,3 +204,16 @@ def test_failed_delivery_is_a_failed_command(command, receiver, waits):
     ended = command("notify", "--format", "slack", "--webhook", receiver.url, "--retries", "1")
     assert ended.status == 1
     assert ended.output == "Error: Delivery failed after 2 attempts: the webhook answered 503 Service Unavailable.\n"
+
+
+def test_each_command_is_one_call_of_dbt_that_windows_would_take(command):
+    fresh = Command(command.project)
+    fresh.report()
+    fresh.message()
+    assert [len(subprocess.list2cmdline(arguments)) < 30_000 for arguments in fresh.answers] == [True, True]
+
+
+def test_rules_that_are_read_a_few_models_at_a_time_have_the_same_history(command, page, monkeypatch):
+    monkeypatch.setattr("sluice_cli.report.history_sql.EVENTS_AT_A_TIME", 4)
+    sliced = read_page(command.report())
+    assert page.select(".rules") and sliced.select(".rules") == page.select(".rules")
