@@ -1,14 +1,12 @@
 {# Step 3. Gives each rule its verdict, and blocks the write if one is an error. #}
 {% macro _verdict(write, rules, stage, judgement, call) %}
-  {% set counts = judgement.counts %}
-  {% do sluice._issue_ticket(write, 'judging', counts) %}
+  {% do sluice._issue_ticket(write, 'judging', judgement.counts) %}
   {% set on_the_whole = rules | selectattr('kind', 'equalto', 'table') | list %}
   {% set verdicts = sluice._verdicts_on_passing_rows(write, rules, stage, judgement) if on_the_whole
-    else sluice._verdicts(write, rules, counts, none) %}
-  {% if verdicts | selectattr('status', 'equalto', 'error') | rejectattr('rule.shadow') | list %}
-    {% do sluice._block(write, stage, judgement, verdicts, call) %}
-  {% endif %}
-  {% do sluice._warn_of_withheld_rows(write, counts, verdicts) if counts.dropped %}
+    else sluice._verdicts(write, rules, judgement.counts, none) %}
+  {% set blocking = verdicts | selectattr('status', 'equalto', 'error') | rejectattr('rule.shadow') | list %}
+  {% do sluice._block(write, stage, judgement, verdicts, call) if blocking %}
+  {% do sluice._warn_of_withheld_rows(write, judgement.counts, verdicts) if judgement.counts.dropped %}
   {{ return(verdicts) }}
 {% endmacro %}
 

@@ -48,12 +48,6 @@
 {% endmacro %}
 
 
-{# The events of `log` that tell what happened, and not what would have, to put after `from`. #}
-{% macro _without_shadows(log) -%}
-  (select * from {{ log }} as events where event_type = 'write' or coalesce(run_mode, '') not like '%shadow%')
-{%- endmacro %}
-
-
 {# The ids of the batches whose writes this invocation has logged for a model. A write that is no batch gives none. #}
 {% macro _logged_batches(node) %}
   {% if sluice._trial_run() %}

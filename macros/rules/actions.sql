@@ -8,10 +8,7 @@
 {# An action in its one spelling, or none for a test that opts out. Lakeflow's words are understood too. #}
 {% macro _action(given) %}
   {% set word = sluice._word(given) %}
-  {% if word in ['none', 'null', 'false', 'off'] %}
-    {{ return(none) }}
-  {% endif %}
-  {{ return({'drop_row': 'drop', 'fail_update': 'fail', '': '""'}.get(word, word)) }}
+  {{ return(none if word in ['none', 'null', 'false', 'off'] else {'drop_row': 'drop', 'fail_update': 'fail', '': '""'}.get(word, word)) }}
 {% endmacro %}
 
 

@@ -11,17 +11,13 @@
 
 
 {% macro _model_problems(node, tests, no_gate) %}
-  {% set meta = sluice._meta(node) %}
-  {% set problems = sluice._unpublished_problems(node) if meta.get('quarantine_only') else [] %}
-  {% if no_gate %}
-    {{ return(problems) }}
-  {% endif %}
-  {% set actions = tests | selectattr('enforced') | rejectattr('defaulted') | map(attribute='action') | list %}
+  {% set meta, actions = sluice._meta(node), tests | selectattr('enforced') | rejectattr('defaulted') | map(attribute='action') | list %}
   {% set has_settings = meta or modules.re.search('quarantine_|contract_on', node.config | join(' ')) %}
   {% set grows = node.config.materialized in ['incremental', 'snapshot'] %}
-  {{ return(problems + sluice._place_problems(node, actions)
+  {{ return((sluice._unpublished_problems(node) if meta.get('quarantine_only') else []) + ([] if no_gate else
+    sluice._place_problems(node, actions)
     + (sluice._setting_problems(node, meta) if has_settings else [])
-    + (sluice._strategy_problems(node, actions) if grows and (meta or var('sluice_replay', false)) else [])) }}
+    + (sluice._strategy_problems(node, actions) if grows and (meta or var('sluice_replay', false)) else []))) }}
 {% endmacro %}
 
 

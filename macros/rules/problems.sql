@@ -5,9 +5,8 @@
   {% for test in plan.tests %}
     {% set is_odd = not (test.warn_if.operator and test.error_if.operator) or (test.default and not test.defaulted) %}
     {% set has_doubts = no_gate or test.problems or test.parents or test.from_contract or test.own_error_if %}
-    {% if is_odd or (test.action and not test.defaulted and (has_doubts or node.resource_type == 'snapshot')) %}
-      {% do problems.extend(sluice._problems_of_test(test, node, no_gate)) %}
-    {% endif %}
+    {% set is_doubted = test.action and not test.defaulted and (has_doubts or node.resource_type == 'snapshot') %}
+    {% do problems.extend(sluice._problems_of_test(test, node, no_gate)) if is_odd or is_doubted %}
   {% endfor %}
   {% set of_the_model = sluice._model_problems(node, plan.tests, no_gate) if plan.ruled else [] %}
   {{ return(problems + (sluice._problems_about(node, of_the_model) if of_the_model else [])) }}

@@ -4,7 +4,7 @@
    project has need no second look. #}
 {% macro _slips() %}
   {% set index = sluice._index() %}
-  {% set usual = ['materialized', 'store_failures', 'store_failures_as', 'fail_calc', 'sql_header', 'column_name', 'condition'] %}
+  {% set usual = ['materialized', 'static_analysis', 'store_failures', 'store_failures_as', 'fail_calc', 'sql_header', 'column_name'] %}
   {% set odd = index.in_meta | reject('in', ['on_violation', 'default_on_violation']) | list
     + (index.in_config | list + index.in_arguments | list) | reject('in', usual) | list %}
   {% set worth_a_look = 'shadow' in index.in_config or odd | map('length') | select('greaterthan', 8) | list %}

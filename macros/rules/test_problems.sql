@@ -87,11 +87,8 @@
 
 {# What is wrong with a test as a rule of any node. #}
 {% macro _action_problems(test) %}
-  {% if test.action not in sluice._actions() %}
-    {{ return([sluice._unknown_action(test.meta.on_violation)]) }}
-  {% endif %}
   {% set picks_rows = test.meta.get('keep_first_by') is not none or test.meta.get('keep_one_copy') %}
-  {{ return(test.argument_problems
+  {{ return([sluice._unknown_action(test.meta.on_violation)] if test.action not in sluice._actions() else test.argument_problems
     + ([sluice._fail_but_warn()] if test.action == 'fail' and test.severity == 'warn' else [])
     + ([sluice._cannot_withhold(test)] if test.kind == 'table' and test.action in ['drop', 'quarantine'] else [])
     + (sluice._picking_problems(test) if picks_rows else [])) }}

@@ -3,10 +3,8 @@
    It `needs_failures` if none at all cannot meet it. #}
 {% macro _threshold(given) %}
   {% set text = (given or '!= 0') | string | trim %}
-  {% if text | replace(' ', '') == '!=0' %}
-    {{ return({'text': text, 'default': true, 'percent': false, 'operator': '!=', 'digits': 0, 'scale': 1, 'needs_failures': true}) }}
-  {% endif %}
-  {{ return(sluice._own_threshold(text)) }}
+  {% set default = {'text': text, 'default': true, 'percent': false, 'operator': '!=', 'digits': 0, 'scale': 1, 'needs_failures': true} %}
+  {{ return(default if text | replace(' ', '') == '!=0' else sluice._own_threshold(text)) }}
 {% endmacro %}
 
 

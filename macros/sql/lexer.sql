@@ -25,13 +25,9 @@
 
 {# SQL without its comments and its final semicolon. With `keep_text=false`, quoted text is emptied as well. #}
 {% macro _bare_sql(sql, keep_text=true) %}
-  {% set text = sql | string %}
-  {% set code = sluice._without_comments(text) if modules.re.search('--|#|/[/*]', text) else text %}
+  {% set code = sluice._without_comments(sql | string) if modules.re.search('--|#|/[/*]', sql | string) else sql | string %}
   {% set bare = (code | trim).rstrip(';') | trim %}
-  {% if keep_text or not modules.re.search('["\'`$]', bare) %}
-    {{ return(bare) }}
-  {% endif %}
-  {{ return(modules.re.sub(sluice._quoted_text_pattern(), "''", bare)) }}
+  {{ return(bare if keep_text else modules.re.sub(sluice._quoted_text_pattern(), "''", bare)) }}
 {% endmacro %}
 
 

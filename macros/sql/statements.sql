@@ -28,11 +28,9 @@
 
 {# The same, and then the rows of `query`. #}
 {% macro _fetch_after(statements, query) %}
-  {% if sluice._engine().scripts %}
-    {{ return(sluice._fetch((statements + [query]) | join('\n;\n'))) }}
-  {% endif %}
-  {% do sluice._run_all(statements) %}
-  {{ return(sluice._fetch(query)) }}
+  {% set together = sluice._engine().scripts %}
+  {% do sluice._run_all(statements) if not together %}
+  {{ return(sluice._fetch((statements + [query]) | join('\n;\n') if together else query)) }}
 {% endmacro %}
 
 

@@ -2,14 +2,11 @@
    nobody can see until the commit. Where that relation could not take a bad row, a temporary table stands in for it. #}
 
 {% macro _stage_in_place(write, call, query, others) %}
-  {% set is_dbts = sluice._takes_every_row(write.node, call) %}
+  {% set is_dbts, row_id = sluice._takes_every_row(write.node, call), sluice._engine().row_id %}
   {% set rows = call.relation.incorporate(type='table') if is_dbts else sluice._new_stage(write, 'offered') %}
   {% set filling = [sluice._hand_on(call, query)] if is_dbts else sluice._create_stage_sql(rows, query, sluice._preamble(query)) %}
-  {% if is_dbts and call.relation.identifier != this.identifier and not call.temporary %}
-    {% do sluice._note_stage(write, 'dbt', rows) %}
-  {% endif %}
+  {% do sluice._note_stage(write, 'dbt', rows) if is_dbts and rows.identifier != this.identifier and not call.temporary %}
   {% set described = sluice._describe([rows] + others, sluice._keeping_operations_out_sql(write.relation) + filling) %}
-  {% set row_id = sluice._engine().row_id %}
   {% if row_id in described[0] | map(attribute='id') | list %}
     {{ return(sluice._copy_instead(write, rows, others)) }}
   {% endif %}

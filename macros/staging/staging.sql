@@ -12,10 +12,8 @@
      row_id      the column that tells its rows apart, or none if they are `amended`
      carried     the columns of sluice's that have to stay with a row, and `order_by` if they restore the query's order #}
 {% macro _stage_rows(write, call, query, others, amended) %}
-  {% if sluice._engine().transactions and not amended %}
-    {{ return(sluice._stage_in_place(write, call, query, others)) }}
-  {% endif %}
-  {{ return(sluice._stage_copy(write, query, others, amended)) }}
+  {% set in_place = sluice._engine().transactions and not amended %}
+  {{ return(sluice._stage_in_place(write, call, query, others) if in_place else sluice._stage_copy(write, query, others, amended)) }}
 {% endmacro %}
 
 

@@ -36,12 +36,8 @@
 {% macro _plain_results(results) %}
   {% set plain = [] %}
   {% for result in results %}
-    {% do plain.append({
-      'id': result.unique_id or result.node.unique_id,
-      'status': (result.status | string | lower).split('.')[-1],
-      'message': result.message or '',
-      'failures': result.failures,
-    }) %}
+    {% set id, status = result.unique_id or result.node.unique_id, (result.status | string | lower).split('.')[-1] %}
+    {% do plain.append({'id': id, 'status': status, 'message': result.message or '', 'failures': result.failures}) %}
   {% endfor %}
   {{ return(plain) }}
 {% endmacro %}

@@ -20,8 +20,6 @@
     'same': 'to_json_string(<left>) = to_json_string(<right>)',
     'double': 'float64',
     'without_zeros': '<decimal>',
-    'chance': 'rand()',
-    'quantile': 'approx_quantiles(<value>, 100)[safe_offset(<percent>)]',
     'items': 'select <item>, <others> from <rows> cross join unnest(<array>) as <item>',
     'current_user': 'session_user()',
     'describe_each': '_bigquery_describe_each',

@@ -18,7 +18,6 @@
     'contains': 'array_contains(to_variant(<item>), <array>)',
     'overlap': 'arrays_overlap(<left>, <right>)',
     'without_zeros': "rtrim(rtrim(<decimal>, '0'), '.')",
-    'chance': 'uniform(0::float, 1::float, random())',
     'items': 'select cast(_sluice_flat.value as varchar) as <item>, <others> from <rows>, '
       ~ 'lateral flatten(input => <array>) as _sluice_flat',
     'current_user': 'current_user()',

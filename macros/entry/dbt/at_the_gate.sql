@@ -22,11 +22,8 @@
 
 {# An adapter may have put the query in brackets. #}
 {% macro _is_own_query(sql) %}
-  {% if sluice._is_handing_on() %}
-    {{ return(false) }}
-  {% endif %}
   {% set given, own = (sql | trim).rstrip(';') | trim, (compiled_code | trim).rstrip(';') | trim %}
-  {{ return(given == own or (given[:1] ~ given[-1:] == '()' and given[1:-1] | trim == own)) }}
+  {{ return(not sluice._is_handing_on() and (given == own or (given[:1] ~ given[-1:] == '()' and given[1:-1] | trim == own))) }}
 {% endmacro %}
 
 

@@ -40,9 +40,7 @@
 
 {# Every materialization applies grants once its write is done, and before it commits. #}
 {% macro default__apply_grants(relation, grant_config, should_revoke=true) %}
-  {% if sluice._building() and sluice._has_rules(model.unique_id) and sluice._is_this(relation) %}
-    {% do sluice._after_the_write() %}
-  {% endif %}
+  {% do sluice._after_the_write() if sluice._building() and sluice._has_rules(model.unique_id) and sluice._is_this(relation) %}
   {{ return(sluice._next_macro('apply_grants', adapter.dispatch('apply_grants'))(relation, grant_config, should_revoke)) }}
 {% endmacro %}
 
@@ -59,9 +57,7 @@
 
 {# Invocations that start together may all find their schema missing, and take turns to create it. #}
 {% macro default__create_schema(relation) %}
-  {% if sluice._building() and sluice._ruled(selected_resources) %}
-    {% do sluice._in_turn([]) %}
-  {% endif %}
+  {% do sluice._in_turn([]) if sluice._building() and sluice._ruled(selected_resources) %}
   {{ return(sluice._next_macro('create_schema', adapter.dispatch('create_schema'))(relation, *varargs, **kwargs)) }}
 {% endmacro %}
 

@@ -5,6 +5,8 @@
   {% if not execute or not (natives or sluice._index().concerned or sluice._logs_tests()) %}
     {{ return('') }}
   {% endif %}
+  {# No gate is still to come, so no later drop has one to wait for. #}
+  {% do sluice._remember('before', {}) %}
   {% set results = sluice._plain_results(given) %}
   {% set bypassed = sluice._account_for_skipped_natives(results) if natives else [] %}
   {% set ruled = sluice._ruled(results | map(attribute='id') | list) if sluice._building() else [] %}
@@ -20,14 +22,11 @@
 {# Returns a problem for each model that went round the gate. #}
 {% macro _account_for_writes(results, ruled) %}
   {% set bypassed, shadowed = [], [] %}
-  {# No gate is still to come, so no later drop has one to wait for. #}
-  {% do sluice._remember('before', {}) %}
   {% for result in results | selectattr('id', 'in', ruled) %}
     {% set node, tickets = graph.nodes[result.id], sluice._tickets_of(result.id).values() | list %}
     {% set succeeded = result.status.endswith('success') and 'partial' not in result.status %}
-    {% if not (succeeded and tickets | selectattr('phase', 'equalto', 'written') | list) %}
-      {% do bypassed.extend(sluice._account_for_no_write(node, tickets, succeeded, result.message)) %}
-    {% endif %}
+    {% set written = succeeded and tickets | selectattr('phase', 'equalto', 'written') | list %}
+    {% do bypassed.extend(sluice._account_for_no_write(node, tickets, succeeded, result.message)) if not written %}
     {% do shadowed.append(result.id) if sluice._tests_of(node) | selectattr('shadow') | list %}
   {% endfor %}
   {% do sluice._summarize_shadows(shadowed) if shadowed %}
