@@ -79,9 +79,9 @@ async def test_the_hook_names_what_it_cannot_constrain(case):
     assert "rule positive: no constraint is made, because BigQuery has no CHECK" in (await case.build()).said
 
 
-async def test_a_column_that_an_alias_would_hide_is_refused(case):
-    case.define("select 1 as held, 1 as amt", STRICT)
-    assert "its column held has the name of its table or of an alias" in (await case.build(ok=False)).message
+async def test_a_column_that_its_table_would_hide_is_refused(case):
+    case.define(f"select 1 as {case.name}, 1 as amt", STRICT)
+    assert f"its column {case.name} has the name of its table" in (await case.build(ok=False)).message
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 
 from harness.declare import check, expect, select
+from suite.shorthand import MERGE, STRICT
 
 
 def escaped(case, text):
@@ -120,3 +121,23 @@ async def test_a_column_named_like_sluices_is_refused_by_name(case, column):
     run = await case.build(ok=False)
     assert column in run.message.lower()
     assert case.relations() == set()
+
+
+# On BigQuery a table's alias hides a column of the same name.
+WORDS = ["again", "changes", "compared", "converted", "copied", "copies", "counted", "decided", "decisions", "discarded", "failing", "fitted", "flagged", "folded", "given", "held", "input", "judged", "keyed", "numbered", "offered", "passing", "printed", "ranked", "related", "removed", "replaced", "staged", "stored", "versions", "waivers", "withheld", "written"]
+
+
+async def test_a_column_may_have_any_word_of_sluices_sql_for_its_name(case):
+    columns = ", ".join(f"{case.quote(word)} int" for word in WORDS)
+    once = check("unique", "once", "quarantine", column_name="copies")
+
+    def offer(*rows):
+        filled = [(*row, *[row[0]] * len(WORDS)) for row in rows]
+        case.define(select(f"id int, amt int, {columns}", *filled), STRICT, once, **MERGE)
+
+    offer((1, 1), (2, -2), (3, -3))
+    await case.build()
+    await case.operate("correct", where="held = 2", set={"amt": "stored"}, reason="Asked")
+    offer((3, 3), (4, -4))
+    await case.build()
+    assert (case.rows("id, amt"), case.held("id")) == ([(1, 1), (2, 2), (3, 3)], [4])

@@ -31,7 +31,7 @@
 {# The decision's `kind`, its `column_ids` and the number of its `rows`, or an error if it cannot be undone. #}
 {% macro _decision_to_undo(operation, id) %}
   {% set sql %}
-    select _sluice_decision as kind, _sluice_undoes as undoes, _sluice_columns as column_ids, count(*) as _sluice_decided
+    select _sluice_decision as kind, _sluice_undoes as undoes, _sluice_columns as column_ids, count(*) as decided
     from {{ operation.decisions.relation }}
     where {{ sluice._literal(id) }} in (_sluice_decision_id, _sluice_undoes)
     group by _sluice_decision, _sluice_undoes, _sluice_columns
