@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -22,6 +23,8 @@ _FORKS.set_forkserver_preload(["harness.preload"])
 def _run_dbt(engine: str, folder: Path, arguments: list[str], output: Path, before: Callable[[], None] | None) -> None:
     from dbt.cli.main import dbtRunner
 
+    from harness.shortcuts import shortcuts
+
     os.chdir(folder)
     with output.open("w") as stream:
         os.dup2(stream.fileno(), sys.stdout.fileno())
@@ -31,7 +34,8 @@ def _run_dbt(engine: str, folder: Path, arguments: list[str], output: Path, befo
     engine_named(engine).prepare_dbt()
     if before:
         before()
-    result = dbtRunner().invoke(arguments)
+    with nullcontext() if os.environ.get("SLUICE_PLAIN_DBT") == "1" else shortcuts():
+        result = dbtRunner().invoke(arguments)
     if result.exception:
         print(result.exception)
     sys.exit(0 if result.success else 1)

@@ -36,8 +36,10 @@ TINY_TABLES = {
     "spark.master": "local[4]",
     "spark.driver.memory": "3g",
     "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -Xms2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m"
-    # Delta would keep the state of every table that the suite has made, which fills the heap.
-    " -Ddelta.log.cacheSize=150 -Djdk.lang.Process.launchMechanism=vfork",
+    " -Djdk.lang.Process.launchMechanism=vfork",
+    # Delta would keep the state of 10,000 tables, at megabytes each, which fills the heap. The Java property of the
+    # same name can only raise this limit.
+    "spark.databricks.delta.delta.log.cacheSize": "100",
     "spark.sql.ui.retainedExecutions": "20",
     "spark.default.parallelism": "1",
     "spark.sql.shuffle.partitions": "1",
