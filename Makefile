@@ -10,6 +10,8 @@ EVERY_DBT := $(addprefix integration_tests/suite/,test_examples.py gate/test_thr
 
 export ENGINES
 export DO_NOT_TRACK := 1
+# Without bytecode, each of pytest's processes takes seconds to rewrite its plugins' asserts.
+unexport PYTHONDONTWRITEBYTECODE
 
 # The packages and programs of the engines that were asked for.
 FOR_ENGINES := $(patsubst %,$(VENV)/%.installed,$(filter-out duckdb,$(ENGINES))) \
@@ -18,7 +20,7 @@ FOR_ENGINES := $(patsubst %,$(VENV)/%.installed,$(filter-out duckdb,$(ENGINES)))
 FOR_TESTS := $(VENV)/base.installed $(VENV)/cli.installed $(VENV)/test.installed $(FOR_ENGINES)
 
 .PHONY: demo test lint test-ecosystem test-histories test-faults test-concurrency test-oldest test-dbt2 \
-	test-accuracy test-release test-browser benchmark
+	test-accuracy test-release test-browser benchmark release release-status
 
 demo: $(VENV)/base.installed $(VENV)/cli.installed
 	PATH="$(BIN):$$PATH" $(BIN)/python integration_tests/demo/run.py
@@ -46,7 +48,7 @@ test-concurrency: $(FOR_TESTS) $(VENV)/postgres.installed $(VENV)/databricks.ins
 	$(PYTEST) $(LANES)/test_concurrency.py
 
 test-oldest: .venv-oldest/installed $(FOR_ENGINES)
-	.venv-oldest/bin/pytest -q $(EVERY_DBT)
+	SLUICE_PLAIN_DBT=1 .venv-oldest/bin/pytest -q $(EVERY_DBT)
 
 test-dbt2: $(FOR_TESTS) .cache/libduckdb
 	ENGINES=duckdb SLUICE_DBT_2=$(BIN)/dbt-core-experimental-parser LD_LIBRARY_PATH=$(abspath .cache/libduckdb/lib) \
@@ -63,6 +65,12 @@ test-browser: $(FOR_TESTS) program-chromium
 
 benchmark: $(FOR_TESTS)
 	cd integration_tests && $(BIN)/python -m benchmark $(ARGS)
+
+release:
+	@cd integration_tests && $(PYTHON) -m harness.release $(PARTS)
+
+release-status:
+	@cd integration_tests && $(PYTHON) -m harness.release --list $(PARTS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

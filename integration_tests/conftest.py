@@ -5,9 +5,10 @@ commands with the other cases of its folder.
 """
 
 import inspect
+import math
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,9 +17,10 @@ import yaml
 
 from harness.case import Case
 from harness.engines import engine_named
+from harness.fixed_set import entries
 from harness.lockstep import Story, play
 from harness.project import Project
-from harness.sampling import SEED, SHARE, share_of
+from harness.sampling import PART, SEED, SHARE, part_of, share_of
 
 ENGINES = os.environ.get("ENGINES", "duckdb").split()
 SECOND_MATERIALIZATIONS = "databricks-v2"
@@ -30,6 +32,10 @@ SUITE = Path(__file__).with_name("suite")
 SKIPS = yaml.safe_load(Path(__file__).with_name("skips.yml").read_text())
 # A write costs seconds on these, so a share of the suite applies to them.
 SLOW_ENGINES = ("databricks", "snowflake", "bigquery")
+# Cases that share a project report nothing until all have ended, which on a slow engine takes seconds for each.
+MOST_CASES_ON_A_SLOW_ENGINE = 25
+FIXED_SET = os.environ.get("SLUICE_FIXED_SET") == "1"
+GROUP = pytest.StashKey[str]()
 STORY = pytest.StashKey[Story]()
 
 
@@ -64,8 +70,16 @@ def _group(item):
     return f"{item.path.parent.name if _is_case(item) else item.path.stem}{number}-{_target(item)}"
 
 
-def pytest_itemcollected(item):
-    item.add_marker(pytest.mark.xdist_group(_group(item)))
+def _form_groups(items):
+    """One worker runs a whole group. Too many cases for one project are dealt into groups of the same size."""
+    sizes, seen = Counter(map(_group, items)), Counter()
+    for item in items:
+        name = item.stash[GROUP] = _group(item)
+        if _is_case(item) and _engine(item) in SLOW_ENGINES:
+            pieces = math.ceil(sizes[name] / MOST_CASES_ON_A_SLOW_ENGINE)
+            item.stash[GROUP] += f"-{seen[name] * pieces // sizes[name]}"
+            seen[name] += 1
+        item.add_marker(pytest.mark.xdist_group(item.stash[GROUP]))
 
 
 def _engine(item):
@@ -106,22 +120,41 @@ def _beyond_the_share(items):
     return beyond
 
 
+def _in_the_fixed_set(config, items):
+    """Tests that need no engine run with DuckDB. An entry that names no test is an error, or the set would shrink."""
+    listed = [entry for entry in entries(SUITE.with_name("fixed_set.yml")) if entry.engine in ENGINES]
+    found = {entry: [item for item in items if _is_named(item, entry)] for entry in listed}
+    stale = [str(entry) for entry in listed if not found[entry]]
+    if stale and config.args_source == pytest.Config.ArgsSource.TESTPATHS:
+        raise pytest.UsageError(f"fixed_set.yml names no test with: {', '.join(stale)}")
+    return {item for named in found.values() for item in named}
+
+
+def _is_named(item, entry):
+    path = Path(os.path.relpath(item.path, SUITE))
+    return (_engine(item) or "duckdb") == entry.engine and entry.names(path, item.name)
+
+
+@pytest.hookimpl(wrapper=True)  # Before xdist, which reads the groups.
 def pytest_collection_modifyitems(config, items):
-    """Deselect a test on the engines that its `engines` mark leaves out, and what is beyond the share."""
-    applying = set(filter(_applies, items))
-    kept = applying - _beyond_the_share(applying)
+    """Deselect a test on the engines that its `engines` mark leaves out, and what is beyond the set, share or part."""
+    kept = set(filter(_applies, items))
+    kept = _in_the_fixed_set(config, kept) if FIXED_SET else kept - _beyond_the_share(kept)
+    _form_groups([item for item in items if item in kept])
+    groups = part_of(Counter(item.stash[GROUP] for item in kept))
+    kept = {item for item in kept if item.stash[GROUP] in groups}
     config.hook.pytest_deselected(items=[item for item in items if item not in kept])
     items[:] = [item for item in items if item in kept]
     for item in items:
         if reason := _reason_to_skip(item):
             item.add_marker(pytest.mark.skip(reason))
+    return (yield)
 
 
 def pytest_terminal_summary(terminalreporter, exitstatus):
     if exitstatus == pytest.ExitCode.TESTS_FAILED:
-        terminalreporter.line(
-            f'To repeat this run: ENGINES="{" ".join(ENGINES)}" SLUICE_SHARE={SHARE} SLUICE_SEED={SEED}'
-        )
+        chosen = "SLUICE_FIXED_SET=1" if FIXED_SET else f"SLUICE_SHARE={SHARE} SLUICE_PART={PART}"
+        terminalreporter.line(f'To repeat this run: ENGINES="{" ".join(ENGINES)}" {chosen} SLUICE_SEED={SEED}')
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -131,7 +164,7 @@ def pytest_pyfunc_call(pyfuncitem):
         return None
     if STORY not in pyfuncitem.stash:
         cases = (item for item in pyfuncitem.session.items if _is_case(item) and not _reason_to_skip(item))
-        _play([item for item in cases if _group(item) == _group(pyfuncitem)])
+        _play([item for item in cases if item.stash[GROUP] == pyfuncitem.stash[GROUP]])
     if error := pyfuncitem.stash[STORY].error:
         raise error
     return True
@@ -140,7 +173,7 @@ def pytest_pyfunc_call(pyfuncitem):
 def _play(items):
     target = _target(items[0])
     settings = {"flags": {"use_materialization_v2": True}} if target == SECOND_MATERIALIZATIONS else {}
-    folder = items[0].config._tmp_path_factory.mktemp(_group(items[0]))
+    folder = items[0].config._tmp_path_factory.mktemp(items[0].stash[GROUP])
     project = Project(engine_named(_engine(items[0])), folder, threads=3, **settings)
     stories = []
     for number, item in enumerate(items):

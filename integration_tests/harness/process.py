@@ -20,6 +20,11 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(["harness.preload"])
 
 
+def without_shortcuts() -> None:
+    """As `before`, it runs one command on plain dbt."""
+    os.environ["SLUICE_PLAIN_DBT"] = "1"
+
+
 def _run_dbt(engine: str, folder: Path, arguments: list[str], output: Path, before: Callable[[], None] | None) -> None:
     from dbt.cli.main import dbtRunner
 

@@ -8,10 +8,12 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from dbt.clients import jinja_static
 from dbt.contracts.graph.manifest import Manifest
 from dbt.contracts.graph.nodes import Macro
 from dbt.parser import manifest as loading
@@ -37,6 +39,10 @@ def shortcuts() -> Iterator[None]:
         # Each flag of an adapter reads the source of every frame on the stack.
         (BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt.adapters")),
         (agate_helper, "build_type_tester", _once_for_the_same_columns(agate_helper.build_type_tester)),
+        # A new Jinja environment for each macro, only to parse a text whose tree is mostly cached.
+        (jinja_static, "get_environment", cache(vars(jinja_static)["get_environment"])),
+        # Each line of the log is formatted twice, and the file looked at, while other threads wait.
+        (RotatingFileHandler, "shouldRollover", lambda *_: False),
     ]
     for owner, name, replacement in replacements:
         patch.object(owner, name, replacement).start()

@@ -1,0 +1,71 @@
+# The tests that run for each commit, by engine and then by file or folder of the suite. `make release` runs the rest.
+# A function's name takes all its parameters. A name with a `[` takes the tests whose ids start with it.
+# The cases of a folder share their dbt commands, so one more of those costs less than a test with its own project.
+duckdb:
+  .: all
+
+databricks:
+  gate:
+    - test_a_null_condition_is_a_violation
+    - test_every_rule_judges_every_row_and_the_strongest_action_wins
+    - test_not_null_and_accepted_values_keep_their_own_meaning_of_null
+    - test_a_condition_may_use_a_window_or_a_subquery
+    - test_nan_and_infinity_can_be_held
+    - test_no_rows_break_nothing
+    - test_the_query_is_evaluated_once[databricks]
+    - test_a_blocked_write_changes_nothing[databricks-table
+    - test_a_blocked_write_changes_nothing[databricks-incremental-flags1
+    - test_a_blocked_write_changes_nothing[databricks-v2-table
+    - test_a_rule_that_cannot_be_evaluated_is_named[databricks-table-cast
+    - test_an_error_in_the_query_blames_no_rule
+    - test_blocked_rows_go_with_the_next_good_write
+    - test_append[databricks]
+    - test_a_bad_update_leaves_the_old_row[databricks-merge
+    - test_a_bad_update_leaves_the_old_row[databricks-delete+insert
+    - test_a_bad_update_leaves_the_old_row[databricks-v2-merge
+    - test_a_replaced_range_loses_the_earlier_version_and_warns[databricks-insert_overwrite
+    - test_a_replaced_range_loses_the_earlier_version_and_warns[databricks-replace_where
+    - test_a_contract_meets_only_the_rows_that_pass[databricks-v2-table
+    - test_an_apostrophe_means_the_same_everywhere
+    - test_braces_percent_signs_and_backslashes_stay_text
+    - test_a_count_passes_then_warns_then_blocks
+    - test_percentages_are_exact_and_of_the_rows_judged
+    - test_a_view_and_its_quarantine_stay_current_between_runs
+  quarantine:
+    - test_a_table_build_replaces_the_content
+    - test_a_held_row_leaves_when_its_key_is_written[databricks]
+    - test_a_row_that_is_offered_again_is_held_once
+    - test_it_follows_the_models_columns_and_loses_no_value
+    - test_nested_values_are_held_whole_and_once
+    - test_rows_that_pass_a_loosened_rule_are_written_once[databricks-merge
+    - test_a_newer_row_is_never_overwritten
+  promises:
+    - test_a_value_is_judged_as_the_table_will_store_it[databricks-decimals
+    - test_rows_stored_before_the_rule_are_reported_until_they_are_clean[databricks-quarantine
+    - test_a_replay_does_not_delete_the_good_rows_that_share_a_key
+    - test_a_row_that_the_predicates_skip_stays_held
+    - test_a_struct_that_gains_a_field_replays_with_null_for_it
+    - test_stored_rows_give_the_results_of_the_ordinary_tests_with_no_scan_of_their_own
+  histories:
+    - test_history[databricks-1.1.
+    - test_history[databricks-1.3.
+    - test_snapshot[databricks-1.1.
+    - test_decisions[databricks-1.0.
+  # No engine here runs Lakeflow's DDL, so nothing else would notice a change in it.
+  lakeflow/test_expectations.py: all
+  test_examples.py: all
+
+postgres:
+  gate: all
+  quarantine: all
+  constraints: all
+  test_examples.py: all
+
+snowflake: &emulator
+  gate:
+    - test_every_rule_judges_every_row_and_the_strongest_action_wins
+    - test_a_bad_update_leaves_the_old_row
+    - test_braces_percent_signs_and_backslashes_stay_text
+  test_examples.py: all
+
+bigquery: *emulator
