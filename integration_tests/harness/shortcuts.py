@@ -62,7 +62,7 @@ def _only_where_described(make_context: Callable[..., Any]) -> Callable[..., Any
     """dbt makes a context in which to render each macro's description, though few have one."""
 
     def context(config: Any, node: Any, *others: Any) -> Any:
-        bare = isinstance(node, Macro) and not any(part.description for part in (node, *node.arguments))
+        bare = isinstance(node, Macro) and not node.description and not any(each.description for each in node.arguments)
         return {} if bare else make_context(config, node, *others)
 
     return context

@@ -32,14 +32,23 @@ LARGE_TABLES = {
     "spark.sql.shuffle.partitions": str(os.cpu_count()),
     "spark.databricks.delta.snapshotPartitions": "1",
 }
+# Planning a statement makes many short-lived objects, hence the large young generation.
+JAVA_OPTIONS = [
+    "-XX:+UseSerialGC",
+    "-Xms4g",
+    "-Xmn1500m",
+    "-XX:+IgnoreUnrecognizedVMOptions",  # The next one is for Linux only.
+    "-XX:+UseTransparentHugePages",
+    "-XX:ReservedCodeCacheSize=400m",
+    "-Djdk.lang.Process.launchMechanism=vfork",
+]
 TINY_TABLES = {
     "spark.master": "local[4]",
-    "spark.driver.memory": "3g",
-    "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -Xms2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m"
-    " -Djdk.lang.Process.launchMechanism=vfork",
+    "spark.driver.memory": "4g",
+    "spark.driver.extraJavaOptions": " ".join(JAVA_OPTIONS),
     # Delta would keep the state of 10,000 tables, at megabytes each, which fills the heap. The Java property of the
     # same name can only raise this limit.
-    "spark.databricks.delta.delta.log.cacheSize": "100",
+    "spark.databricks.delta.delta.log.cacheSize": "150",
     "spark.sql.ui.retainedExecutions": "20",
     "spark.default.parallelism": "1",
     "spark.sql.shuffle.partitions": "1",
