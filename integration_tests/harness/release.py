@@ -24,7 +24,7 @@ def _split(name: str, count: int, *arguments: str) -> Parts:
 # Each part's arguments for make. The later of two values for a variable counts.
 PARTS: Parts = {
     "duckdb": ["test"],
-    **_split("databricks", 4, "test", "ENGINES=databricks"),
+    **_split("databricks", 3, "test", "ENGINES=databricks"),
     "postgres": ["test", "ENGINES=postgres"],
     **_split("snowflake", 4, "test", "ENGINES=snowflake"),
     **_split("bigquery", 4, "test", "ENGINES=bigquery"),

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from multiprocessing import AuthenticationError
@@ -20,6 +20,7 @@ import pytest
 from harness.declare import select
 from harness.engines import engine_named
 from harness.local_spark.client import VARIABLE, Session, SparkError
+from harness.local_spark.session import MOST_CACHED_TABLES
 from harness.project import PACKAGE, Project
 
 pytestmark = pytest.mark.engines("databricks")
@@ -176,6 +177,16 @@ def test_parallel_appends_all_land(scratch):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda number: scratch.query(f"insert into @appended values ({number})"), range(4)))
     assert scratch.column("appended", "id") == [0, 1, 2, 3]
+
+
+def test_delta_forgets_old_tables(local, tmp_path):
+    """It keeps an entry for each folder that it has looked in, which is much quicker than to make a table there."""
+    with closing(Session()) as session:
+        for number in range(MOST_CACHED_TABLES + 20):
+            (tmp_path / f"{number}/_delta_log").mkdir(parents=True)
+            with suppress(SparkError):
+                session.sql(f"select * from delta.`{tmp_path}/{number}`")
+        assert MOST_CACHED_TABLES / 2 < session.call("cached_tables") <= MOST_CACHED_TABLES
 
 
 def test_a_wrong_key_is_refused(local, monkeypatch):

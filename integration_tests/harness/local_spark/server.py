@@ -60,7 +60,18 @@ def _gateway(spark: SparkSession) -> tuple[int, str]:
     return gateway.gateway_parameters.port, gateway.gateway_parameters.auth_token
 
 
-REQUESTS: dict[str, Callable[..., Any]] = {"sql": _sql, "relations": _relations, "gateway": _gateway}
+def _cached_tables(spark: SparkSession) -> int:
+    """The number of tables whose state Delta keeps in memory."""
+    jvm: Any = spark._jvm
+    return int(getattr(jvm.org.apache.spark.sql.delta, "DeltaLog$").__getattr__("MODULE$").cacheSize())
+
+
+REQUESTS: dict[str, Callable[..., Any]] = {
+    "sql": _sql,
+    "relations": _relations,
+    "gateway": _gateway,
+    "cached_tables": _cached_tables,
+}
 
 
 def _message(error: Exception) -> str:

@@ -32,6 +32,7 @@ LARGE_TABLES = {
     "spark.sql.shuffle.partitions": str(os.cpu_count()),
     "spark.databricks.delta.snapshotPartitions": "1",
 }
+MOST_CACHED_TABLES = 100
 # Planning a statement makes many short-lived objects, hence the large young generation.
 JAVA_OPTIONS = [
     "-XX:+UseSerialGC",
@@ -48,7 +49,7 @@ TINY_TABLES = {
     "spark.driver.extraJavaOptions": " ".join(JAVA_OPTIONS),
     # Delta would keep the state of 10,000 tables, at megabytes each, which fills the heap. The Java property of the
     # same name can only raise this limit.
-    "spark.databricks.delta.delta.log.cacheSize": "150",
+    "spark.databricks.delta.delta.log.cacheSize": str(MOST_CACHED_TABLES),
     "spark.sql.ui.retainedExecutions": "20",
     "spark.default.parallelism": "1",
     "spark.sql.shuffle.partitions": "1",
