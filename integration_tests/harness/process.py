@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -19,8 +20,15 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(["harness.preload"])
 
 
+def without_shortcuts() -> None:
+    """As `before`, it runs one command on plain dbt."""
+    os.environ["SLUICE_PLAIN_DBT"] = "1"
+
+
 def _run_dbt(engine: str, folder: Path, arguments: list[str], output: Path, before: Callable[[], None] | None) -> None:
     from dbt.cli.main import dbtRunner
+
+    from harness.shortcuts import shortcuts
 
     os.chdir(folder)
     with output.open("w") as stream:
@@ -31,7 +39,8 @@ def _run_dbt(engine: str, folder: Path, arguments: list[str], output: Path, befo
     engine_named(engine).prepare_dbt()
     if before:
         before()
-    result = dbtRunner().invoke(arguments)
+    with nullcontext() if os.environ.get("SLUICE_PLAIN_DBT") == "1" else shortcuts():
+        result = dbtRunner().invoke(arguments)
     if result.exception:
         print(result.exception)
     sys.exit(0 if result.success else 1)
