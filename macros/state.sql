@@ -12,13 +12,15 @@
      log_columns                  the columns that the log has
      latest:<node>                the log's verdicts on a model's latest write
      waivable:<node>              whether a model has decisions
+     names:<schema>               the names that a schema had at the start of the run
      cached:<schema>              whether dbt's cache has all of a schema
      declared:<node>              the mark of a Lakeflow table's expectations
      metrics:<own>                what the metrics of a write showed
      result_table:<result>        a test's result in the form that dbt reads
 
    How far a write has come:
-     before                       each model's relation at the start of the run
+     gated                        the nodes that the start of the run has prepared for the gate
+     before:<node>                the relation of a model that may be blocked, as it was then
      tickets:<node>               see `_issue_ticket`
      stages:<write>               the tables that it has made for itself
      judging:<write>              the rules that the engine is evaluating, to name one if that fails

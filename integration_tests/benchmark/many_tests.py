@@ -16,7 +16,7 @@ COMMANDS = (["run"], ["build"], ["test"], ["run", "--select", "m30"], ["build", 
 
 
 def _define(project: Project, number: int) -> None:
-    """Twelve `not_null`, two `unique`, three `accepted_values` and a `relationships`. Most columns are the model's own."""
+    """Twelve `not_null`, two `unique`, three `accepted_values` and a `relationships`. Few columns recur."""
     own = [f"m{number}_{letter}" for letter in "abcdefghij"]
     tests: dict[str, list[Row | str]] = {name: ["not_null"] for name in ["id", "code", *own]}
     tests["code"].append("unique")

@@ -25,7 +25,7 @@ ADAPTERS = "duckdb|postgres|spark|databricks|snowflake|bigquery"
 WHICH_ENGINE = re.compile(
     rf"sluice\._engine\(|target\.type|target\[|adapter\.type\b|\b({ADAPTERS})__\w+\(|sluice\._({ADAPTERS})_"
 )
-# The first looks for the project's own `<adapter>__<macro>`, as dbt's dispatch does. The second picks the command's SQL.
+# The first looks for the project's own `<adapter>__<macro>`, as dbt's dispatch does. The other picks the command's SQL.
 NAME_THE_ADAPTER = ("_next_macro", "_answers")
 WIDEST_LINE = 140
 

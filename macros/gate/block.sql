@@ -50,7 +50,7 @@
 
 {# What readers of the model find now. #}
 {% macro _fate_of_the_table(write) %}
-  {% set before = sluice._recall('before').get(write.node.unique_id) %}
+  {% set before = sluice._recall('before:' ~ write.node.unique_id) %}
   {% if before and not sluice._still_exists(write.relation) %}
     {{ return('The old ' ~ write.relation ~ ' had already been dropped in this run, so it is missing until a write succeeds.') }}
   {% elif before and before.type == 'view' %}

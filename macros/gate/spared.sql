@@ -2,12 +2,9 @@
 
 {# Whether the drop of `relation` is put off. It is if the relation is that of a model whose gate is still to come. #}
 {% macro _spare(relation) %}
-  {% for id, before in (sluice._recall('before') or {}).items() %}
-    {% set same = before
-      and before.identifier | lower == relation.identifier | lower
-      and sluice._location(before) == sluice._location(relation) %}
-    {% if same and not sluice._tickets_of(id) and not sluice._is_native(graph.nodes[id]) %}
-      {% do sluice._remember('spared:' ~ id, relation) %}
+  {% for node in sluice._recall('gated') or [] if (node.alias or node.name) | lower == relation.identifier | lower %}
+    {% if sluice._location(node) == sluice._location(relation) and not sluice._tickets_of(node.unique_id) and not sluice._is_native(node) %}
+      {% do sluice._remember('spared:' ~ node.unique_id, relation) %}
       {{ return(true) }}
     {% endif %}
   {% endfor %}

@@ -22,9 +22,8 @@
 {% macro _write(write, stage, judgement, holding, call) %}
   {% if write.strategy.keeps_history %}
     {{ return(sluice._snapshot_query(write, judgement, holding, call)) }}
-  {% elif write.mode == 'incremental' %}
-    {% do sluice._drop_stale_constraints(write.node, judgement.written) %}
   {% endif %}
+  {% do sluice._drop_stale_constraints(write.node, judgement.written) if write.mode == 'incremental' %}
   {% do sluice._drop_spared_table(write.node) %}
   {% set storing = sluice._in_place_summary(judgement.counts) if stage.is_dbts
     else sluice._without_sql_header(sluice._hand_on(call, judgement.written)) %}

@@ -9,7 +9,9 @@
     {% do of_the_model.update({action: sluice._why_the_model_takes_no_default(node, action)}) %}
   {% endfor %}
   {% for test in tests %}
-    {% set reason = of_the_model[test.action] or sluice._why_no_default(test, node) if test.defaulted else none %}
+    {% set is_unusual = test.kind == 'table' or test.templated or test.parents or test.where or test.problems %}
+    {% set is_usual = test.any_row_counts and not is_unusual %}
+    {% set reason = of_the_model[test.action] or (none if is_usual else sluice._why_no_default(test, node)) if test.defaulted else none %}
     {% set found = sluice._rules_of_test(test, node) if test.defaulted and not (reason or test.parents) else none %}
     {% set names = found.rules | map(attribute='name') | list if found else [test.name] %}
     {% if not test.defaulted %}
@@ -47,10 +49,6 @@
 
 {# Why a test cannot take its action by default, as far as its declaration shows, or none. #}
 {% macro _why_no_default(test, node) %}
-  {% set usual = test.warn_if.default and test.error_if.default and test.kind != 'table' and not (test.templated or test.where) %}
-  {% if usual and not (test.problems or test.parents) %}
-    {{ return(none) }}
-  {% endif %}
   {% set doubt = sluice._doubt_about_test(test, node) %}
   {% if doubt %}
     {{ return(sluice._with_the_way_on(doubt)) }}

@@ -2,7 +2,8 @@
      meta      the model's own: see `_meta`
      tests     its tests as records, with the constraints of its contract that are opted in
      ruled     whether its write passes the gate
-     insists   whether it has to. Rules from a default or in shadow never stop a run because they could not be applied #}
+     insists   whether it has to. Rules from a default or in shadow never stop a run because they could not be applied
+     may_block whether a rule may block its write #}
 {% macro _plan(node) %}
   {% set key = 'plan:' ~ node.unique_id %}
   {{ return(sluice._recall(key) or sluice._remember(key, sluice._new_plan(node))) }}
@@ -21,7 +22,8 @@
   {% set tests = sluice._with_defaults(declared, node) if declared | selectattr('defaulted') | list else declared %}
   {% set ruled = true if unpublished or tests | selectattr('action') | list else false %}
   {% set insists = true if unpublished or tests | selectattr('enforced') | rejectattr('defaulted') | list else false %}
-  {{ return({'meta': meta, 'tests': tests, 'ruled': ruled, 'insists': insists}) }}
+  {% set may_block = tests | selectattr('enforced') | selectattr('may_block') | list | length > 0 %}
+  {{ return({'meta': meta, 'tests': tests, 'ruled': ruled, 'insists': insists, 'may_block': may_block}) }}
 {% endmacro %}
 
 
@@ -49,15 +51,4 @@
 {% macro _test_of(id) %}
   {% set owner = graph.nodes[sluice._owner_of(graph.nodes[id])] %}
   {{ return(sluice._plan(owner).tests | selectattr('id', 'equalto', id) | first) }}
-{% endmacro %}
-
-
-{# Whether a rule of the node may block its write. Any row of a rule table may have the action `fail`. #}
-{% macro _may_block(node) %}
-  {% for test in sluice._tests_of(node) if test.enforced and test.severity == 'error' %}
-    {% if test.action == 'fail' or test.own_error_if or test.arguments.get('rules_from') %}
-      {{ return(true) }}
-    {% endif %}
-  {% endfor %}
-  {{ return(false) }}
 {% endmacro %}

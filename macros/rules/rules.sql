@@ -61,7 +61,7 @@
   {% for meaning in meanings %}
     {% do faults.append(dict(meaning, test=test)) if meaning.problem else rules.append(sluice._rule(test, meaning, arguments, node)) %}
   {% endfor %}
-  {% do faults.extend(sluice._blocking_warnings(rules)) if test.severity == 'warn' and test.arguments.rules_from %}
+  {% do faults.extend(sluice._blocking_warnings(rules)) if test.severity == 'warn' and test.reads_rule_table %}
   {{ return({'rules': rules, 'faults': faults}) }}
 {% endmacro %}
 

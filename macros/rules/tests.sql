@@ -34,8 +34,10 @@
      type                  `<package>.<test>`, by the macro that dbt found for it. It is none for a singular test
      kind, entry, taught   see `_how_judged`. `measure` is the entry again if it has one, and otherwise empty
      package, meta, message, where, severity, warn_if, error_if, fail_calc    from its config
+     reads_rule_table      whether it has the argument `rules_from`
      scope                 `where`, fit to stand in other SQL
      own_error_if          whether the user set `error_if`. A test that gives its own verdict sets one itself
+     any_row_counts        whether it has dbt's default thresholds, and counts rows
      passes_when_clean     whether it is sure to pass if no row breaks it
      argument_problems     what is wrong with the names of its arguments
    and what `_with_action` adds. #}
@@ -46,11 +48,11 @@
   {% set warn_if, error_if = sluice._threshold(config.get('warn_if')), sluice._threshold(config.get('error_if')) %}
   {% set fail_calc = none if (config.get('fail_calc') or 'count(*)') | lower | replace(' ', '') == 'count(*)' else config.fail_calc %}
   {{ return(sluice._with_action(dict(
-    how, type=type, name=node.name, measure=measure, package=node.get('package_name') or project_name,
-    meta=meta, message=(meta.get('message') or '') | string | trim or none,
+    how, type=type, name=node.name, measure=measure, reads_rule_table='rules_from' in arguments,
+    package=node.get('package_name') or project_name, meta=meta, message=(meta.get('message') or '') | string | trim or none,
     where=config.get('where') or none, scope=sluice._bare_sql(config.where) if config.get('where') else none,
     severity=sluice._word(config.get('severity') or 'error'), warn_if=warn_if, error_if=error_if, fail_calc=fail_calc,
-    own_error_if=not error_if.default and not measure,
+    own_error_if=not error_if.default and not measure, any_row_counts=warn_if.default and error_if.default and not fail_calc,
     passes_when_clean=warn_if.needs_failures and error_if.needs_failures and not fail_calc,
     argument_problems=sluice._argument_problems(type, arguments, how.entry) if how.entry else []
   ))) }}
@@ -74,6 +76,7 @@
      enforced, shadow    one that has an action is one or the other. In shadow it is judged and logged at the gate, and
                  otherwise left the ordinary test that it was
      lifted, lifts       whether `sluice_override` lifts all its rules, and the names of the single rules that it lifts
+     may_block   whether it would be able to block a write. Any row of a rule table may have the action `fail`
      problems    what is wrong with it as a rule, wherever it stands #}
 {% macro _with_action(test) %}
   {% set default = sluice._action(test.meta.get('default_on_violation')) if 'on_violation' not in test.meta else none %}
@@ -84,7 +87,8 @@
   {% set enforced = true if action and not shadow else false %}
   {% set acting = dict(
     test, action=action, default=default, defaulted=defaulted, enforced=enforced, shadow=true if shadow else false,
-    lifted=enforced and override.every == 'warn', lifts=override.names if enforced else []
+    lifted=enforced and override.every == 'warn', lifts=override.names if enforced else [],
+    may_block=test.severity == 'error' and (action == 'fail' or test.own_error_if or test.reads_rule_table)
   ) %}
   {{ return(dict(acting, problems=sluice._action_problems(acting) if action else [])) }}
 {% endmacro %}

@@ -38,9 +38,3 @@
   {% set own = sluice._engine().read_local_yaml %}
   {{ return(sluice[own](root, paths) if own and paths else {}) }}
 {% endmacro %}
-
-
-{# Whether that can happen on this adapter at all. #}
-{% macro _may_drop_first() %}
-  {{ return(true if sluice._engine().drops_first else false) }}
-{% endmacro %}

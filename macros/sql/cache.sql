@@ -9,7 +9,7 @@
 
 
 {# The cache takes a schema of which it has one relation for known in full. So the others have to be there first.
-   Most adapters load them when they are first asked for any. #}
+   Most adapters load them when they are first asked for any. A node can stand for its relation. #}
 {% macro _load_schema(relation) %}
   {% set own = sluice._engine().cache_schema %}
   {% do sluice[own](relation) if own %}

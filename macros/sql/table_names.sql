@@ -62,3 +62,19 @@
     {% endif %}
   {% endfor %}
 {% endmacro %}
+
+
+{# Notes the names that the schema of `relation` has now, for `_earlier_companion`. #}
+{% macro _note_names_beside(relation) %}
+  {% set names = sluice._names_beside(relation) | map('lower') | list %}
+  {% do sluice._remember('names:' ~ sluice._location(relation), dict(zip(names, names) | list)) %}
+  {% do sluice._commit() %}
+{% endmacro %}
+
+
+{# `_own_companion`, for a kind of table that this run has not made. #}
+{% macro _earlier_companion(relation, kind) %}
+  {% set wanted = sluice._companion(relation, kind) %}
+  {% set names = sluice._recall('names:' ~ sluice._location(wanted)) %}
+  {{ return(sluice._own_companion(relation, kind) if names is none or wanted.identifier | lower in names else none) }}
+{% endmacro %}

@@ -85,7 +85,7 @@
   {% endif %}
   {% set stages = {} %}
   {% for purpose in purposes %}
-    {% set relation = sluice._existing(sluice._stage_in_schema(dict(write, batch_id=none), purpose)) %}
+    {% set relation = sluice._earlier_companion(write.relation, sluice._scratch_kind(write.relation, purpose)) %}
     {% if relation %}
       {% do stages.update({purpose: relation}) %}
     {% endif %}

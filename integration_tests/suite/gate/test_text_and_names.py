@@ -124,15 +124,19 @@ async def test_a_column_named_like_sluices_is_refused_by_name(case, column):
 
 
 # On BigQuery a table's alias hides a column of the same name.
-WORDS = ["again", "changes", "compared", "converted", "copied", "copies", "counted", "decided", "decisions", "discarded", "failing", "fitted", "flagged", "folded", "given", "held", "input", "judged", "keyed", "numbered", "offered", "passing", "printed", "ranked", "related", "removed", "replaced", "staged", "stored", "versions", "waivers", "withheld", "written"]
+WORDS = """
+    again changes compared converted copied copies counted decided decisions discarded failing fitted flagged folded
+    given held input judged keyed numbered offered passing printed ranked related removed replaced staged stored
+    versions waivers withheld written
+"""
 
 
 async def test_a_column_may_have_any_word_of_sluices_sql_for_its_name(case):
-    columns = ", ".join(f"{case.quote(word)} int" for word in WORDS)
+    columns = ", ".join(f"{case.quote(word)} int" for word in WORDS.split())
     once = check("unique", "once", "quarantine", column_name="copies")
 
     def offer(*rows):
-        filled = [(*row, *[row[0]] * len(WORDS)) for row in rows]
+        filled = [(*row, *[row[0]] * len(WORDS.split())) for row in rows]
         case.define(select(f"id int, amt int, {columns}", *filled), STRICT, once, **MERGE)
 
     offer((1, 1), (2, -2), (3, -3))

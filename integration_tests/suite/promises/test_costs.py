@@ -6,8 +6,8 @@ Each is the most that is allowed. Lower it when a change gains something, so tha
 import re
 from functools import partial
 
+import duckdb
 import pytest
-import sqlglot
 
 from harness.declare import check, expect, select
 from harness.macro_calls import note_calls, read_calls
@@ -60,12 +60,8 @@ def test_a_clean_build_adds_few_statements(built, kind):
     built.dbt("build")
 
     def sent(model):
-        return sum(
-            token.token_type != sqlglot.TokenType.SEMICOLON and before.token_type == sqlglot.TokenType.SEMICOLON
-            for call in statements_of(f"model.shop.{model}", built.debug_log())
-            for tokens in [sqlglot.tokenize(f"; {call}", "duckdb")]
-            for before, token in zip(tokens, tokens[1:], strict=False)
-        )
+        calls = statements_of(f"model.shop.{model}", built.debug_log())
+        return sum(len(duckdb.extract_statements(call)) for call in calls)
 
     assert 0 < sent(kind) - sent(f"plain_{kind}") <= STATEMENTS[kind]
 
@@ -92,6 +88,6 @@ def test_a_test_run_reads_the_log_once_and_sends_one_query_for_each_test(built):
     built.dbt("test")
     log = built.debug_log()
     nodes = set(re.findall(r"On ([\w.]+):", log))
-    sent = {node: [sql for sql in statements_of(node, log) if "select" in sql.lower()] for node in nodes}
+    sent = {node: [sql for sql in statements_of(node, log) if "select" in sql.lower() and "duckdb_databases" not in sql] for node in nodes}
     assert [len(queries) for node, queries in sent.items() if node.startswith("test.")] == [1] * 2 * FEW
     assert sum("event_type = 'rule'" in sql for queries in sent.values() for sql in queries) == 1

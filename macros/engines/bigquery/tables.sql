@@ -38,10 +38,12 @@
 {# The adapter asks for one relation at a time in a dataset that has none of the run's models. #}
 {% macro _bigquery_cache_schema(relation) %}
   {% set key = 'cached:' ~ relation.database ~ '.' ~ relation.schema %}
-  {% for found in ([] if sluice._recall(key) else adapter.list_relations_without_caching(relation.without_identifier())) %}
-    {% do adapter.cache_added(found) %}
-  {% endfor %}
-  {% do sluice._remember(key, true) %}
+  {% if not sluice._recall(key) %}
+    {% for found in adapter.list_relations_without_caching(api.Relation.create(database=relation.database, schema=relation.schema)) %}
+      {% do adapter.cache_added(found) %}
+    {% endfor %}
+    {% do sluice._remember(key, true) %}
+  {% endif %}
 {% endmacro %}
 
 

@@ -2,7 +2,7 @@
 {% macro _at_the_gate(sql, call) %}
   {% set node = sluice._model_being_built() %}
   {% if node and sluice._has_rules(node.unique_id) and sluice._is_own_query(sql) %}
-    {% do sluice._check_late(node) if sluice._retrying() or sluice._recall('before') is none %}
+    {% do sluice._check_late(node) if sluice._retrying() or sluice._recall('gated') is none %}
     {{ return(sluice._gate(sql, call)) }}
   {% endif %}
   {{ return(sluice._past_the_gate(node, sql, call)) }}
@@ -14,7 +14,7 @@
   {% if not (sluice._building() and sluice._has_rules(model.unique_id)) or sluice._is_handing_on() %}
     {{ return(call.macro(*(call.before + [sql] + call.after | list), **call.keywords)) }}
   {% endif %}
-  {% do sluice._check_late(graph.nodes[model.unique_id]) if sluice._retrying() or sluice._recall('before') is none %}
+  {% do sluice._check_late(graph.nodes[model.unique_id]) if sluice._retrying() or sluice._recall('gated') is none %}
   {% set key = sluice._own_key('snapshot') %}
   {{ return(sluice._recall(key) or sluice._remember(key, sluice._gate(sql, dict(call, relation=this, temporary=false)))) }}
 {% endmacro %}
@@ -34,7 +34,7 @@
 
 {# Refuses a node for the problems that the start of the run could not check. #}
 {% macro _check_late(node) %}
-  {% if sluice._recall('before') is none %}
+  {% if sluice._recall('gated') is none %}
     {% do sluice._refuse([sluice._problem(node.name, none, "it has rules, but dbt skipped sluice's on-run-start hook, which checks "
       ~ 'them and prepares the log. dbt 1.12 does that under --use-v2-parser. Run without that flag.')]) %}
   {% endif %}

@@ -9,7 +9,7 @@
 
 
 {% macro _mention_unkept_views(views) %}
-  {% for node in views if sluice._may_block(node) and sluice._reads_rebuilt_rows(node) %}
+  {% for node in views if sluice._plan(node).may_block and sluice._reads_rebuilt_rows(node) %}
     {% do sluice._say(node.name, none, 'it is a view over a table that this run writes, so a rule that blocks it cannot keep the last '
       ~ 'good rows. Make it a table, or put the rule on the model that it reads.') %}
   {% endfor %}

@@ -6,7 +6,7 @@
     {{ return('') }}
   {% endif %}
   {# No gate is still to come, so no later drop has one to wait for. #}
-  {% do sluice._remember('before', {}) %}
+  {% do sluice._remember('gated', []) %}
   {% set results = sluice._plain_results(given) %}
   {% set bypassed = sluice._account_for_skipped_natives(results) if natives else [] %}
   {% set ruled = sluice._ruled(results | map(attribute='id') | list) if sluice._building() else [] %}

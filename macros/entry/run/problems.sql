@@ -29,20 +29,6 @@
 {% endmacro %}
 
 
-{# A blocked write has to leave the old relation, which it cannot if dbt has dropped that. #}
-{% macro _early_drop_problems(nodes, before) %}
-  {% set problems = [] %}
-  {% for node in nodes if not sluice._override().every %}
-    {% set reason = sluice._dropped_first_because(node, before[node.unique_id]) %}
-    {% if reason and sluice._may_block(node) %}
-      {% do problems.append(sluice._problem(node.name, none, reason ~ ', so the adapter would drop ' ~ before[node.unique_id]
-        ~ ' first, and a rule that blocks the write could not keep it. Rename it or drop it yourself, and build again.')) %}
-    {% endif %}
-  {% endfor %}
-  {{ return(problems) }}
-{% endmacro %}
-
-
 {% macro _feature_problems(node, plan) %}
   {% if sluice._is_native(node) %}
     {{ return(sluice._problems_about(node, sluice._native_problems(node, plan.tests))) }}

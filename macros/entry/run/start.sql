@@ -46,18 +46,18 @@
 {% endmacro %}
 
 
-{# Makes the log and the quarantines' schema, and notes what each model's relation is `before` the run, or none. #}
+{# Makes the log and the quarantines' schema, and notes which `nodes` have a gate to come. #}
 {% macro _prepare_for(nodes) %}
   {% do sluice._prepare_log() if not sluice._trial_run() %}
-  {% set before = {} %}
-  {% for node in nodes %}
-    {% set relation = sluice._node_relation(node) %}
-    {% do sluice._load_schema(relation) %}
-    {% do before.update({node.unique_id: sluice._existing(relation)}) %}
-  {% endfor %}
-  {% do sluice._remember('before', before) %}
+  {% do sluice._remember('gated', nodes) %}
   {% do sluice._prepare_quarantine_schemas(nodes) if var('sluice_quarantine_schema', none) %}
-  {% do sluice._refuse(sluice._early_drop_problems(nodes, before)) if sluice._may_drop_first() %}
+  {% do sluice._list_busy_schemas(nodes) if nodes | length > 1 %}
+  {% set problems = [] %}
+  {% for node in nodes %}
+    {% do sluice._load_schema(node) %}
+    {% do problems.extend(sluice._note_old_relation(node)) if sluice._plan(node).may_block %}
+  {% endfor %}
+  {% do sluice._refuse(problems) %}
 {% endmacro %}
 
 
@@ -73,4 +73,26 @@
 
 {% macro _start_natives(example) %}
   {% do sluice._hide_changed_natives() if not sluice._dispatch_problems(example) %}
+{% endmacro %}
+
+
+{# A blocked write has to leave the old relation, and says what became of it. Returns a problem if dbt will drop that first. #}
+{% macro _note_old_relation(node) %}
+  {% set old = sluice._remember('before:' ~ node.unique_id, sluice._existing(sluice._node_relation(node))) %}
+  {% set reason = none if sluice._override().every else sluice._dropped_first_because(node, old) %}
+  {{ return([sluice._problem(node.name, none, reason ~ ', so the adapter would drop ' ~ old
+    ~ ' first, and a rule that blocks the write could not keep it. Rename it or drop it yourself, and build again.')] if reason else []) }}
+{% endmacro %}
+
+
+{# Each look into dbt's cache reads all of a schema's relations. For many models, one query for their names is cheaper. #}
+{% macro _list_busy_schemas(nodes) %}
+  {% set by_location = {} %}
+  {% for node in nodes %}
+    {% set location = sluice._location(node) %}
+    {% do by_location.update({location: (by_location[location] or []) + [node]}) %}
+  {% endfor %}
+  {% for alike in by_location.values() if alike | length >= 25 %}
+    {% do sluice._note_names_beside(sluice._companion(sluice._node_relation(alike[0]), 'decisions')) %}
+  {% endfor %}
 {% endmacro %}

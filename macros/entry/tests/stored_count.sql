@@ -3,9 +3,8 @@
 
 {% macro _is_a_plain_count(rules, node, at_the_gate) %}
   {% set test = rules[0].test %}
-  {% set any_row_counts = test.warn_if.default and test.error_if.default and not test.fail_calc %}
   {% set one_count = rules | length == 1 and test.kind != 'table' and not rules[0].keep_one_copy and node.resource_type == 'model' %}
-  {{ return(any_row_counts and one_count and not at_the_gate | selectattr('failed') | list and not sluice._may_have_waivers(node)) }}
+  {{ return(test.any_row_counts and one_count and not at_the_gate | selectattr('failed') | list and not sluice._may_have_waivers(node)) }}
 {% endmacro %}
 
 

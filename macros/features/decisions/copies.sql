@@ -35,3 +35,13 @@
   {% set sql = 'select ' ~ names ~ '\nfrom ' ~ sluice._with_null_columns(widened, added, rows) ~ ' as _sluice_fitted' %}
   {{ return(sluice._replace_sql(copy.relation, copy.relation, sql)) }}
 {% endmacro %}
+
+
+{# A copy's `columns` without those that `quarantine_exclude` names, and without the corrections of those. #}
+{% macro _without_excluded(node, columns) %}
+  {% set excluded = [] %}
+  {% for column in sluice._column_roles(node, columns).columns if column.excluded %}
+    {% do excluded.extend([column.id, sluice._corrected_name(column)]) %}
+  {% endfor %}
+  {{ return(columns | rejectattr('id', 'in', excluded) | list) }}
+{% endmacro %}

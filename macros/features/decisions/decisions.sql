@@ -100,7 +100,7 @@ order by max(_sluice_decided_at) desc
 
 
 {% macro _own_decisions(relation) %}
-  {% set existing = sluice._own_companion(relation, 'decisions') %}
+  {% set existing = sluice._earlier_companion(relation, 'decisions') %}
   {{ return(existing if existing and existing.type == 'table' else none) }}
 {% endmacro %}
 

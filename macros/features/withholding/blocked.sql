@@ -29,6 +29,6 @@
 
 
 {% macro _own_blocked_table(write) %}
-  {% set relation = sluice._own_companion(write.relation, 'blocked') %}
+  {% set relation = sluice._earlier_companion(write.relation, 'blocked') %}
   {{ return(relation if relation and relation.type == 'table' and sluice._has_held_shape(sluice._columns_of(relation)) else none) }}
 {% endmacro %}

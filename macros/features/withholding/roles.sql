@@ -45,16 +45,6 @@
 {% endmacro %}
 
 
-{# A copy's `columns` without those that `quarantine_exclude` names, and without the corrections of those. #}
-{% macro _without_excluded(node, columns) %}
-  {% set excluded = [] %}
-  {% for column in sluice._column_roles(node, columns).columns if column.excluded %}
-    {% do excluded.extend([column.id, sluice._corrected_name(column)]) %}
-  {% endfor %}
-  {{ return(columns | rejectattr('id', 'in', excluded) | list) }}
-{% endmacro %}
-
-
 {# Those columns for a write, which a problem stops. #}
 {% macro _checked_roles(node, columns) %}
   {% set roles = sluice._column_roles(node, columns) %}
