@@ -15,12 +15,12 @@ bigquery:
   BigQuery gives no line for an error in a value, so the rule is not named:
     - test_a_rule_that_cannot_be_evaluated_is_named[bigquery-table-cast
     - test_a_rule_that_cannot_be_evaluated_is_named[bigquery-incremental-cast
-  The adapter would drop the view first, so the run is refused, as dialects/test_bigquery.py shows:
+  The adapter would drop the view first, so the run is refused, as engines/test_bigquery.py shows:
     - test_a_table_that_replaces_a_view_says_what_became_of_the_view
   BigQuery has no such cast to compare with:
     - test_try_cast_is_the_engines_cast_or_null[bigquery-decimal
     - test_try_cast_is_the_engines_cast_or_null[bigquery-real
-  BigQuery casts to no digits, and dialects/test_bigquery.py has a column that rounds:
+  BigQuery casts to no digits, and engines/test_bigquery.py has a column that rounds:
     - test_a_value_is_judged_as_the_table_will_store_it[bigquery-decimals
     - test_a_value_that_the_models_new_type_would_round_stays_held
   BigQuery does not convert between these types in a write, with sluice or without:

@@ -10,7 +10,8 @@ from ecosystem.cases import FOLDER
 from harness.engines import engine_named
 from harness.project import Project
 
-NEEDED = ("dbt_utils", "dbt_expectations", "dbt_date")
+WITH_TESTS = ("dbt_utils", "dbt_expectations", "dbt_date")
+NEEDED = (*WITH_TESTS, "elementary")
 
 
 def from_the_hub(folder):
@@ -42,8 +43,8 @@ def with_peers(new_project, peers):
         project = new_project(vars={"dbt_date:time_zone": "UTC"})
         if not sluice:
             project.without_sluice()
-        for name, folder in peers.items():
-            project.install(name, folder)
+        for name in WITH_TESTS:
+            project.install(name, peers[name])
         return project
 
     return make

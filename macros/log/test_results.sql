@@ -32,7 +32,7 @@
   {% set owner = graph.nodes.get(owner_id) or graph.sources.get(owner_id) or {} %}
   {{ return({
     'event_type': 'test', 'node_id': owner_id or test.id, 'dataset': owner.get('name'), 'name': test.name, 'test_id': test.id,
-    'condition': test.arguments.get('condition') if test.type == 'sluice.expect' else sluice._as_written(test) if test.type else none,
+    'condition': test.arguments.get('condition') if test.type == 'sluice.expect' else test.written,
     'failed_records': result.failures, 'message': message, 'location': sluice._location(owner) or none,
   }) }}
 {% endmacro %}
@@ -59,8 +59,8 @@
 
 
 {% macro _can_log_tests() %}
-  {% if sluice._no_dialect() %}
-    {% do sluice._refuse([sluice._no_dialect() ~ ', so it can keep no log. Remove the var sluice_log_tests.']) %}
+  {% if sluice._unknown_adapter() %}
+    {% do sluice._refuse([sluice._unknown_adapter() ~ ', so it can keep no log. Remove the var sluice_log_tests.']) %}
   {% endif %}
   {{ return(true) }}
 {% endmacro %}

@@ -5,7 +5,7 @@
   {% set materialized = node.config.get('materialized') %}
   {% set is_sql = node.resource_type in ['model', 'snapshot'] and node.get('language') != 'python' %}
   {% set passes = materialized in ['table', 'incremental', 'snapshot', 'view'] and not node.config.view_update_via_alter %}
-  {% set usual = is_sql and passes and not sluice._no_dialect() %}
+  {% set usual = is_sql and passes and not sluice._unknown_adapter() %}
   {{ return(none if usual and not sluice._ungated_config(node) else sluice._what_keeps_it_from_the_gate(node)) }}
 {% endmacro %}
 
@@ -77,8 +77,8 @@
 {% macro _what_keeps_it_from_the_gate(node) %}
   {% set downstream = 'Put the rule on a model that selects from it.' %}
   {% set materialized = node.config.get('materialized') %}
-  {% if sluice._no_dialect() %}
-    {{ return(sluice._no_dialect() ~ '. Rules work on DuckDB, Postgres, Delta, Snowflake and BigQuery.') }}
+  {% if sluice._unknown_adapter() %}
+    {{ return(sluice._unknown_adapter() ~ '. Rules work on DuckDB, Postgres, Delta, Snowflake and BigQuery.') }}
   {% elif node.resource_type == 'test' and node.get('test_metadata') %}
     {{ return('dbt does not write a source, so there is no write to gate. ' ~ downstream) }}
   {% elif node.resource_type == 'test' %}

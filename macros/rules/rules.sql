@@ -85,7 +85,7 @@
   {% set can_block = test.severity == 'error' and not lifted and (declared in [none, 'fail'] or test.own_error_if) %}
   {% set rule = dict(
     meaning, name=name, test=test, kind=test.kind, arguments=arguments, scope=scope,
-    condition=meaning.condition or sluice._as_written(test),
+    condition=meaning.condition or test.written,
     action='warn' if lifted or test.shadow else declared, declared=declared, lifted=true if lifted else false, shadow=test.shadow,
     keeps=declared == 'quarantine' and not test.shadow, lenient=test.shadow or test.defaulted, waived=none, excused=none,
     warn_if=test.warn_if, blocks_if=test.error_if if can_block else none,
@@ -98,15 +98,6 @@
   {% set gate_only = test.action and (test.unpublished or node.resource_type == 'snapshot') and sluice._is_gate_only(rule, node) %}
   {% set hash = local_md5(sense ~ (test.fail_calc or '') ~ ('|one copy' if rule.keep_one_copy else ''))[:8] %}
   {{ return(dict(rule, sql=sql, hash=hash, beyond=sluice._beyond_the_row(sql), gate_only=gate_only)) }}
-{% endmacro %}
-
-
-{% macro _as_written(test) %}
-  {% set written = [] %}
-  {% for key, value in test.arguments | dictsort %}
-    {% do written.append(key ~ '=' ~ value) %}
-  {% endfor %}
-  {{ return(test.type | replace('dbt.', '', 1) ~ '(' ~ written | join(', ') ~ ')') }}
 {% endmacro %}
 
 

@@ -4,13 +4,15 @@
 {# What a test node of `owner` declares. The record has what `_shape_of` gives, and:
      id, name
      arguments     not rendered yet, and whether any is `templated`
+     written       its type and arguments as one text, for people to read. A singular test has none
      parents       the other nodes that it reads
      unpublished   the names in its model's `quarantine_only` #}
 {% macro _test_record(node, owner, unpublished=[]) %}
   {% set declared, config, needs = node['test_metadata'] or {}, node['config'], node['depends_on'] or {} %}
-  {% set arguments = {} %}
-  {% for name, value in (declared['kwargs'] or {}).items() if name != 'model' %}
+  {% set arguments, written = {}, [] %}
+  {% for name, value in (declared['kwargs'] or {}) | dictsort if name != 'model' %}
     {% do arguments.update({name: value}) %}
+    {% do written.append(name ~ '=' ~ value) %}
   {% endfor %}
   {% set values_matter = declared['name'] not in ['not_null', 'unique', 'accepted_values', 'relationships', 'expect']
     or arguments.values() | select('none') | list %}
@@ -18,11 +20,13 @@
     node['package_name'], declared['namespace'], declared['name'], needs['macros'], arguments if values_matter else arguments | list,
     node['meta'], config['meta'], config['where'], config['severity'], config['warn_if'], config['error_if'], config['fail_calc'],
   ] %}
+  {% set shape = sluice._recall(key) or sluice._remember(key, sluice._shape_of(node, arguments)) %}
   {{ return(dict(
-    sluice._recall(key) or sluice._remember(key, sluice._shape_of(node, arguments)),
+    shape,
     id=node['unique_id'],
     name=node['name'],
     arguments=arguments,
+    written=shape.type and shape.type | replace('dbt.', '', 1) ~ '(' ~ written | join(', ') ~ ')',
     templated=modules.re.search('\\{[{%#]|\\b(env_var|ref|var|source|doc)\\s*\\(', arguments ~ config['where']) is not none,
     parents=(needs['nodes'] or []) | reject('equalto', owner['unique_id']) | list,
     unpublished=unpublished

@@ -1,8 +1,8 @@
 {# What the adapter can do, and where its materializations leave dbt's usual path. #}
 
 {# A sentence if sluice cannot work on this adapter, or else none. #}
-{% macro _no_dialect() %}
-  {{ return(none if sluice._engine().supported else 'sluice has no dialect for the adapter ' ~ target.type) }}
+{% macro _unknown_adapter() %}
+  {{ return(none if sluice._engine().supported else 'sluice does not know the adapter ' ~ target.type) }}
 {% endmacro %}
 
 

@@ -23,7 +23,7 @@
 
 {# `_try_cast` in a form that a view or a CHECK can hold, or none if the engine has none. It serves `sluice.try_cast`. #}
 {% macro _safe_cast(value, type) %}
-  {% do sluice._refuse_function('run try_cast') if sluice._no_dialect() %}
+  {% do sluice._refuse_function('run try_cast') if sluice._unknown_adapter() %}
   {% set own = sluice._engine().cast_in_place_or_null %}
   {{ return(sluice[own](value, type) if own else 'try_cast(' ~ value ~ ' as ' ~ type ~ ')') }}
 {% endmacro %}

@@ -1,8 +1,8 @@
 {# A table's constraints: `checks` maps names to conditions, `not_null` lists columns, and `obstacle` says why the
    table can take no constraint. With `checks_only`, an engine may leave `not_null` empty to save a round trip. #}
 {% macro _read_constraints(relation, checks_only) %}
-  {% if sluice._no_dialect() %}
-    {{ return({'checks': {}, 'not_null': [], 'obstacle': sluice._no_dialect()}) }}
+  {% if sluice._unknown_adapter() %}
+    {{ return({'checks': {}, 'not_null': [], 'obstacle': sluice._unknown_adapter()}) }}
   {% endif %}
   {{ return(sluice[sluice._engine().read_constraints](relation, checks_only)) }}
 {% endmacro %}

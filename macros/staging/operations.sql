@@ -12,8 +12,8 @@
 {% endmacro %}
 
 
-{% macro _locking_sql(trait, relation) %}
-  {% set form = sluice._engine()[trait] %}
+{% macro _locking_sql(kind, relation) %}
+  {% set form = sluice._engine()[kind] %}
   {{ return([form | replace('<name>', sluice._literal(sluice._location(relation) ~ '.' ~ relation.identifier | lower))] if form else []) }}
 {% endmacro %}
 

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from harness.local_spark import connector, unity
 from harness.local_spark.client import Result
-from suite.dialects.older_adapters import without_macro
+from suite.engines.older_adapters import without_macro
 
 GRANTS = "grants.txt"
 

@@ -88,6 +88,9 @@ def test_a_test_run_reads_the_log_once_and_sends_one_query_for_each_test(built):
     built.dbt("test")
     log = built.debug_log()
     nodes = set(re.findall(r"On ([\w.]+):", log))
-    sent = {node: [sql for sql in statements_of(node, log) if "select" in sql.lower() and "duckdb_databases" not in sql] for node in nodes}
+    sent = {
+        node: [sql for sql in statements_of(node, log) if "select" in sql.lower() and "duckdb_databases" not in sql]
+        for node in nodes
+    }
     assert [len(queries) for node, queries in sent.items() if node.startswith("test.")] == [1] * 2 * FEW
     assert sum("event_type = 'rule'" in sql for queries in sent.values() for sql in queries) == 1

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness.declare import TEST_MATERIALIZATION, check, expect, select
-from harness.statements import statements_of
+from harness.statements import names_of_sending_tests
 from suite.shorthand import APPEND, amounts
 
 ORDERS = select("id int, customer int, amt int", (1, 1, 5), (2, 9, 5), (3, 1, -5), (4, 1, -6), (5, 1, 500))
@@ -48,11 +48,6 @@ def define(project):
     project.model("spoilt", amounts((1, 1)), expect("hooked", "amt > 0", "drop"), post_hook=spoil)
 
 
-def sending(project):
-    log = project.debug_log()
-    return {test.split(".")[2] for test in re.findall(r"On (test\.shop\.[\w.]+):", log) if statements_of(test, log)}
-
-
 def verdicts(run):
     return {name: run.verdict(name) for name in KNOWN | UNKNOWN}
 
@@ -79,10 +74,7 @@ def test_a_known_result_takes_no_query_and_is_the_same(shop):
         ("warn", 1),
         ("warn", 1),
     ]
-    if project.engine.name != "bigquery":  # Its adapter logs a statement in another form.
-        assert sending(project) >= UNKNOWN
-    assert not [name for name in KNOWN if re.search(rf"On test\.shop\.{name}\..*?as failures", project.debug_log())]
-    assert sending(project) & KNOWN == set() or project.engine.name == "snowflake"
+    assert names_of_sending_tests(project.debug_log()) == UNKNOWN
 
 
 @pytest.mark.engines("duckdb", "postgres")

@@ -51,7 +51,7 @@
 
 
 {% macro _log_results(results, unbuilt) %}
-  {% if not sluice._trial_run() and not sluice._no_dialect() %}
+  {% if not sluice._trial_run() and not sluice._unknown_adapter() %}
     {% set of_tests = sluice._test_events(results) if sluice._logs_tests() else [] %}
     {% do sluice._log_events((sluice._unbuilt_events(unbuilt) if unbuilt else []) + of_tests) %}
   {% endif %}

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from harness.declare import expect, select
-from suite.dialects.older_adapters import without_macro
+from suite.engines.older_adapters import without_macro
 from suite.shorthand import BLOCKING, DELETE_INSERT, MERGE, STRICT, amounts
 
 pytestmark = pytest.mark.engines("snowflake")
