@@ -54,7 +54,7 @@
 
 
 {# The rules on single rows share one scan. Of the `n`th of those the query counts `row_<n>`, and of the `n`th other rule
-   `set_<n>`. With a `guard`, it also counts the rows on which one of the first `threw`. A source may have fewer rows
+   `set_<n>`. With a `guard`, it also tells whether one of the first `threw`. A source may have fewer rows
    to be `scanned` for those. #}
 {% macro _count_sql(write, rules, source, related, guard) -%}
 {%- set by_row = rules | selectattr('kind', 'equalto', 'row') | list -%}
@@ -62,16 +62,17 @@ select *
 from (
   select count(*) as input
     {%- for rule in by_row %},
-    count(case when _sluice__{{ loop.index }} then 1 end) as row_{{ loop.index }}
+    sum(_sluice__{{ loop.index }}) as row_{{ loop.index }}
     {%- endfor %}
     {%- if guard and by_row %},
-    count(case when _sluice__{{ range(1, by_row | length + 1) | join(' is null or _sluice__') }} is null then 1 end) as threw
+    count(*) > least(count(_sluice__{{ range(1, by_row | length + 1) | join('), count(_sluice__') }})) as threw
     {%- endif %}
   from (
     select 1 as _sluice__any
       {%- for rule in by_row %},
+      {%- set flag = 'case when ' ~ (rule.filter or rule.violation) ~ ' then 1 else 0 end' %}
       -- rule: {{ rule.label }}
-      {{ guard | join(rule.violation) if guard and not rule.beyond else rule.violation }} as _sluice__{{ loop.index }}
+      {{ guard | join(flag) if guard and not rule.beyond else flag }} as _sluice__{{ loop.index }}
       {%- endfor %}
       -- rule:
     from {{ source.scanned or source.rows }} as {{ source.name }}
@@ -129,7 +130,7 @@ cross join (
   {% set by_row, others = rules | selectattr('kind', 'equalto', 'row') | list, rules | rejectattr('kind', 'equalto', 'row') | list %}
   {% for prefix, alike in [('row_', by_row), ('set_', others)] %}
     {% for rule in alike %}
-      {% do numbers.append((rule, row[prefix ~ loop.index] | int)) %}
+      {% do numbers.append((rule, (row[prefix ~ loop.index] or 0) | int)) %}
     {% endfor %}
   {% endfor %}
   {{ return(numbers) }}
