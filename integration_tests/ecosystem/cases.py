@@ -20,8 +20,10 @@ PAGE = PACKAGE / "docs/supported-tests.md"
 HOOK = "{{ sluice.apply_constraints() }}"
 PRINT_CATALOGUE = """
 {% set known = sluice._peer_tests() %}
-{% set combination = 'dbt_utils.unique_combination_of_columns' %}
-{% do known.update({combination: sluice._catalogue_entry(combination)}) %}
+{% set of_dbt = ['dbt.not_null', 'dbt.unique', 'dbt.accepted_values', 'dbt.relationships'] %}
+{% for type in of_dbt + ['dbt_utils.unique_combination_of_columns'] %}
+  {% do known.update({type: sluice._catalogue_entry(type)}) %}
+{% endfor %}
 {% do print('catalogue: ' ~ tojson(known)) if execute %}
 select 1 as printed
 """

@@ -158,3 +158,24 @@ def test_a_snapshot_reads_a_withheld_row_as_a_deletion(project):
         project.model("clean", select("id int, n int", (1, n)), POSITIVE)
         project.dbt("build")
     assert project.rows("history", "n, dbt_valid_to is not null") == [(1, True)]
+
+
+@pytest.mark.engines("duckdb")
+def test_a_later_test_run_reads_rules_named_like_the_methods_of_a_dict(project):
+    names = ["items", "keys", "values", "get", "update"]
+    project.model("clean", select("n int", 1, -1), *(expect(name, "n > 0", "drop") for name in names))
+    project.dbt("run")
+    run = project.dbt("test")
+    assert [run.verdict(name) for name in names] == [("warn", 1)] * len(names)
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_decision_applies_among_many_models(project):
+    """From 25 models on, sluice lists their schema once to find their decisions."""
+    for number in range(25):
+        project.model(f"m{number}", select("n int", 1, -1), expect(f"positive_{number}", "n > 0", "quarantine"))
+    project.dbt("run", "--select", "m7")
+    arguments = "{model: m7, where: n = -1, reason: A refund}"
+    project.dbt("run-operation", "sluice.accept", "--args", arguments)
+    project.dbt("run")
+    assert (project.column("m7", "n"), project.column("m8", "n")) == ([-1, 1], [1])

@@ -87,9 +87,11 @@ left join (
 {%- endmacro %}
 
 
-{# A query that gives, under this `name`, how many rows of a source break a rule. A group is quicker than a window. #}
+{# A query that gives, under this `name`, how many rows of a source break a rule. A group is quicker than a window.
+   Rows that are `stored` need no `keep_first_by` to be counted, and may lack its columns. #}
 {% macro _broken_rows_sql(write, rule, source, name) %}
-  {% if rule.kind == 'duplicates' and not rule.keep_first_by and not (source.existing and sluice._looks_at_the_table(write, rule)) %}
+  {% set orders = rule.keep_first_by and not source.stored %}
+  {% if rule.kind == 'duplicates' and not orders and not (source.existing and sluice._looks_at_the_table(write, rule)) %}
     {{ return(sluice._duplicate_rows_sql(rule, source.rows ~ ' as ' ~ source.name, name)) }}
   {% endif %}
   {{ return(sluice._flagged_rows_sql(write, rule, source, name)) }}

@@ -59,17 +59,19 @@
     {% do filters.append(rule.filter or rule.violation) %}
   {% endfor %}
   {% set scanned = '(select * from ' ~ write.relation ~ '\n  where ' ~ (filters | join('\n    or ') or 'false') ~ ')' %}
-  {% set source = {'rows': write.relation, 'scanned': scanned, 'name': '_sluice_stored'} %}
+  {% set source = {'rows': write.relation, 'scanned': scanned, 'name': '_sluice_stored', 'stored': true} %}
   {{ return({'counted': counted, 'sql': sluice._count_sql(write, counted, source, none, none)}) }}
 {% endmacro %}
 
 
-{# From the survey's `row`, for each test: the rows that have `failed` by rule, its `failures`, and the rows `judged`. #}
+{# From the survey's `row`, for each test: the rows that have `failed` by rule, its `failures`, and the rows `judged`. The
+   total of a test with several rules comes after them. #}
 {% macro _surveyed(survey, row) %}
   {% set found = {} %}
   {% for rule, number in sluice._numbers_of(survey.counted, row) %}
-    {% set own = found.get(rule.test.id) or {'failed': {}, 'failures': number, 'judged': none} %}
-    {% do own.update({rule.total: number}) if rule.total else own.failed.update({rule.name: number}) %}
+    {% set own = found.get(rule.test.id) or {'failed': {}, 'judged': none} %}
+    {% do own.failed.update({rule.name: number}) if not rule.total %}
+    {% do own.update({rule.total or 'failures': number}) %}
     {% do found.update({rule.test.id: own}) %}
   {% endfor %}
   {{ return(found) }}

@@ -26,7 +26,7 @@
   {% set by_location, ways = {}, [] %}
   {% for node in nodes %}
     {% set location = sluice._location(sluice._readable_relation(node)) %}
-    {% do by_location.update({location: (by_location[location] or []) + [node.unique_id]}) %}
+    {% do by_location.update({location: by_location.get(location, []) + [node.unique_id]}) %}
   {% endfor %}
   {% for location, ids in by_location.items() %}
     {% set here = sluice._literal(location) %}

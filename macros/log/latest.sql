@@ -15,7 +15,7 @@
   {% endfor %}
   {% for event in (sluice._fetch(sluice._latest_writes_sql(events, nodes)) if events else []) %}
     {% set by_name = latest[event.node_id] %}
-    {% do by_name.update({event.name: (by_name[event.name] or []) + [event]}) %}
+    {% do by_name.update({event.name: by_name.get(event.name, []) + [event]}) %}
   {% endfor %}
   {% for id, by_name in latest.items() %}
     {% do sluice._remember('latest:' ~ id, by_name) %}

@@ -11,8 +11,8 @@ from suite.shorthand import MERGE
 
 # For a write with no bad row, one with a new bad row, and one that offers a held row again.
 ADDED = {
-    "duckdb": {"table": [4, 4, 4], "merge": [5, 5, 6]},
-    "postgres": {"table": [3, 3, 3], "merge": [4, 4, 5]},
+    "duckdb": {"table": [4, 6, 6], "merge": [5, 7, 8]},
+    "postgres": {"table": [3, 5, 5], "merge": [4, 6, 7]},
     "databricks": {"table": [5, 6, 7], "merge": [7, 8, 12]},
     "snowflake": {"table": [8, 9, 10], "merge": [12, 13, 18]},
     "bigquery": {"table": [6, 7, 8], "merge": [7, 8, 11]},

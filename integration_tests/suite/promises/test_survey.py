@@ -63,6 +63,25 @@ async def test_stored_duplicates_are_counted(case, meta, failures):
     assert (run.verdict("once"), scans_of(case, run)) == (("warn", failures), [])
 
 
+async def test_duplicates_with_a_percentage_are_counted_and_not_the_rows(case):
+    case.define(select(COLUMNS, *STORED), **APPEND)
+    await case.build()
+
+    once = check("unique", "once", "warn", {"error_if": ">90%"}, column_name="id")
+    case.define(select(COLUMNS, (3, 1, "a")), once, **APPEND)
+    assert (await case.build()).verdict("once") == ("warn", 3)
+
+
+async def test_duplicates_are_counted_in_a_table_that_lacks_the_column_which_orders_them(case):
+    case.define(select("id int", 1, 1), **APPEND)
+    await case.build()
+
+    once = check("unique", "once", "drop", {"meta": {"keep_first_by": "amt desc"}}, column_name="id")
+    case.define(amounts((2, 1), (2, 2)), once, **APPEND)
+    assert (await case.build()).verdict("once")[0] == "warn"
+    assert case.rows("id") == [1, 1, 2]
+
+
 # Conditions that throw on a stored row, with the engines on which they do so and yet take the row of the batch.
 EVERYWHERE = ("duckdb", "postgres", "databricks")
 THROWING = {

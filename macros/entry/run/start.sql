@@ -12,6 +12,7 @@
   {% do sluice._logs_tests() %}
   {% do sluice._refuse(sluice._selection_problems(selected, owners, built)) %}
   {% do sluice._prepare_for(built) if built %}
+  {% do sluice._list_busy_schemas(built) if built | length > 1 %}
   {% do sluice._mention_caveats(built) if built %}
   {% do sluice._prepare_tests_of(only_tested) if only_tested %}
   {% do sluice._mention_no_replays(selected.values()) if sluice._building() and sluice._switch('sluice_replay') %}
@@ -51,7 +52,6 @@
   {% do sluice._prepare_log() if not sluice._trial_run() %}
   {% do sluice._remember('gated', nodes) %}
   {% do sluice._prepare_quarantine_schemas(nodes) if var('sluice_quarantine_schema', none) %}
-  {% do sluice._list_busy_schemas(nodes) if nodes | length > 1 %}
   {% set problems = [] %}
   {% for node in nodes %}
     {% do sluice._load_schema(node) %}
@@ -90,7 +90,7 @@
   {% set by_location = {} %}
   {% for node in nodes %}
     {% set location = sluice._location(node) %}
-    {% do by_location.update({location: (by_location[location] or []) + [node]}) %}
+    {% do by_location.update({location: by_location.get(location, []) + [node]}) %}
   {% endfor %}
   {% for alike in by_location.values() if alike | length >= 25 %}
     {% do sluice._note_names_beside(sluice._companion(sluice._node_relation(alike[0]), 'decisions')) %}

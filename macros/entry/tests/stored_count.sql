@@ -19,7 +19,8 @@
 
 {% macro _stored_count_sql(rule, node) -%}
 {%- do sluice._remember('scanned:' ~ rule.test.id, {'node': node, 'rule': rule}) -%}
-{%- set source = {'rows': '(select * from ' ~ sluice._tested_relation() ~ ')', 'name': sluice._name_for_rows(node, rule.sql)} -%}
+{%- set rows = '(select * from ' ~ sluice._tested_relation() ~ ')' -%}
+{%- set source = {'rows': rows, 'name': sluice._name_for_rows(node, rule.sql), 'stored': true} -%}
 select least(found, 2147483647) as failures, found > 0 as should_warn, {{ 'found > 0' if rule.blocks_if else 'false' }} as should_error
 from (
 {{ sluice._broken_rows_sql(none, rule, source, 'found') }}

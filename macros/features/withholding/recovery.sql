@@ -13,8 +13,8 @@
 {# Settles the quarantine as far as the table shows that the write landed. #}
 {% macro _finish_dead_write(write, stages) %}
   {% set quarantine = sluice._own_companion(write.relation, 'quarantine') %}
-  {% set can_settle = 'offered' in stages and quarantine and quarantine.type == 'table' and sluice._existing(write.relation) %}
-  {% set found = sluice._reopen_copy(stages.offered) if can_settle else none %}
+  {% set can_settle = quarantine and quarantine.type == 'table' and sluice._existing(write.relation) %}
+  {% set found = sluice._reopen_copy(stages) if can_settle else none %}
   {% set judged, held, stored = sluice._describe([stages.stage, quarantine, write.relation]) if found else ([], [], []) %}
   {% if not sluice._has_held_shape(held) %}
     {{ return(none) }}

@@ -64,7 +64,8 @@
 {% macro _judge_once(write, rules, stage, source, judged, count) %}
   {% set setup = source.first + (sluice._try_cast_setup() if source.converts else []) %}
   {% set plain = sluice._judged_sql(write, rules, source) %}
-  {% set sql = sluice._with_decided_fates(rules, stage, source, plain) if stage.standing else plain %}
+  {% set fated = sluice._with_decided_fates(rules, stage, source, plain) if stage.standing else plain %}
+  {% set sql = fated if stage.row_id else 'select *, ' ~ sluice._label_column(write) ~ '\nfrom (\n' ~ fated ~ '\n) as _sluice_fated' %}
   {% set judging = sluice._also_judged_sql(judged, source, sql) if source.held else sluice._create_stage_sql(judged, sql) %}
   {% set statistics = sluice._statistics_sql(judged, ['_sluice__fate', '_sluice__held']) %}
   {% set wanted = sluice._counts_of_a_write(write, rules, stage, source, judged) %}
