@@ -52,12 +52,6 @@
 {% endmacro %}
 
 
-{# For an engine whose `information_schema` costs a query job, or leaves out the tables that the role may not read. #}
-{% macro _names_listed_by_dbt(schema) %}
-  {{ return(adapter.list_relations_without_caching(schema) | map(attribute='identifier') | list) }}
-{% endmacro %}
-
-
 {# A stem that is cut ends in its hash, so names stay distinct. #}
 {% macro _cut_name(stem, room) %}
   {% for length in range(stem | length, 0, -1) %}

@@ -41,7 +41,7 @@
     'epoch_seconds': '_bigquery_epoch_seconds',
     'create_scratch_sql': '_bigquery_create_scratch_sql',
     'add_columns': '_bigquery_add_columns',
-    'table_names': '_names_listed_by_dbt',
+    'table_names': '_bigquery_table_names',
     'cache_schema': '_bigquery_cache_schema',
     'hidden_policies': '_bigquery_hidden_policies',
     'read_constraints': '_bigquery_read_constraints',

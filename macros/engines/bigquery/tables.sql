@@ -30,6 +30,11 @@
 {% endmacro %}
 
 
+{% macro _bigquery_table_names(schema) %}
+  {{ return(adapter.list_relations_without_caching(schema) | map(attribute='identifier') | list) }}
+{% endmacro %}
+
+
 {# The adapter asks for one relation at a time in a dataset that has none of the run's models. #}
 {% macro _bigquery_cache_schema(relation) %}
   {% set key = 'cached:' ~ relation.database ~ '.' ~ relation.schema %}

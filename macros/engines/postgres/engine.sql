@@ -38,7 +38,7 @@
     'delete_staged_sql': '_postgres_delete_staged_sql',
     'exchange_rows_sql': '_postgres_exchange_rows_sql',
     'create_shared': '_postgres_create_shared',
-    'table_names': '_names_listed_by_dbt',
+    'table_names': '_postgres_table_names',
     'relation_exists': '_postgres_relation_exists',
     'hidden_policies': '_postgres_hidden_policies',
     'read_constraints': '_postgres_read_constraints',

@@ -112,3 +112,14 @@ where ctid in (
   {% set identity = 'alter table ' ~ table ~ ' replica identity ' %}
   {{ return([identity ~ 'full', delete, identity ~ 'default']) }}
 {% endmacro %}
+
+
+{# `information_schema` leaves out the tables that the role may not read. #}
+{% macro _postgres_table_names(schema) %}
+  {% set sql %}
+    select relname from pg_catalog.pg_class
+    join pg_catalog.pg_namespace on pg_namespace.oid = relnamespace
+    where lower(nspname) = {{ sluice._literal(schema.schema | lower) }} and relkind in ('r', 'p', 'v', 'm', 'f')
+  {% endset %}
+  {{ return(sluice._fetch(sql) | map(attribute='relname') | list) }}
+{% endmacro %}
