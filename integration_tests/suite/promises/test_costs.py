@@ -19,7 +19,7 @@ pytestmark = pytest.mark.engines("duckdb")
 CONFIGS = {"table": {}, "merge": MERGE}
 LINES = {"table": 1200, "merge": 1410}
 STATEMENTS = {"table": 5, "merge": 7}
-CALLS_FOR_A_RULE = {"not_null": 10, "accepted_values": 11, "expect": 10}
+CALLS_FOR_A_RULE = {"not_null": 9, "accepted_values": 10, "expect": 9}
 FEW, MANY = 2, 12
 ROWS = select(", ".join(["id int"] + [f"c{number} int" for number in range(MANY)]), [1] * (MANY + 1))
 

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from harness.declare import check, expect, select
+from harness.declare import TEST_MATERIALIZATION, check, expect, select
 from harness.statements import statements_of
-from suite.shorthand import MERGE
+from suite.shorthand import MERGE, amounts
 
 # For a write with no bad row, one with a new bad row, and one that offers a held row again.
 ADDED = {
@@ -17,6 +17,8 @@ ADDED = {
     "snowflake": {"table": [8, 9, 10], "merge": [12, 13, 18]},
     "bigquery": {"table": [6, 7, 8], "merge": [7, 8, 11]},
 }
+# What `sluice.test_materialization()` takes off for each test whose result is known.
+SAVED = {"duckdb": 3, "postgres": 2, "databricks": 1, "snowflake": 1, "bigquery": 1}
 BATCHES = [[(1, 1)], [(2, 1)], [(3, 1), (4, -1)], [(3, 2), (4, -1)]]
 CONFIGS = {"table": {}, "merge": MERGE}
 
@@ -60,3 +62,14 @@ def added(new_project):
 def test_rules_add_so_many_round_trips_to_a_build_with_the_same_plain_tests(added, kind):
     engine, counted = added
     assert counted[kind] == ADDED[engine][kind]
+
+
+def test_the_materialization_saves_so_many_for_each_test(project):
+    project.model("table_ruled", amounts((1, 1)), *checks("table_ruled", "quarantine"))
+    project.write("macros/test.sql", TEST_MATERIALIZATION)
+    project.dbt("build")
+    project.dbt("build")
+    with_it = sent_for_each_model(project.debug_log()).total()
+    project.write("macros/test.sql", "")
+    project.dbt("build")
+    assert sent_for_each_model(project.debug_log()).total() - with_it == 4 * SAVED[project.engine.name]
