@@ -132,7 +132,8 @@ WORDS = """
 
 
 async def test_a_column_may_have_any_word_of_sluices_sql_for_its_name(case):
-    columns = ", ".join(f"{case.quote(word)} int" for word in WORDS.split())
+    words = WORDS.upper() if case.project.engine.name == "snowflake" else WORDS
+    columns = ", ".join(f"{case.quote(word)} int" for word in words.split())
     once = check("unique", "once", "quarantine", column_name="copies")
 
     def offer(*rows):

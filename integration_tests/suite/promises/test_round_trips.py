@@ -14,8 +14,8 @@ ADDED = {
     "duckdb": {"table": [4, 6, 6], "merge": [5, 7, 8]},
     "postgres": {"table": [3, 5, 5], "merge": [4, 6, 7]},
     "databricks": {"table": [5, 6, 7], "merge": [7, 8, 12]},
-    "snowflake": {"table": [8, 9, 10], "merge": [12, 13, 18]},
-    "bigquery": {"table": [6, 7, 8], "merge": [7, 8, 11]},
+    "snowflake": {"table": [6, 10, 11], "merge": [10, 14, 19]},
+    "bigquery": {"table": [4, 8, 9], "merge": [5, 9, 12]},
 }
 # What `sluice.test_materialization()` takes off for each test whose result is known.
 SAVED = {"duckdb": 3, "postgres": 2, "databricks": 1, "snowflake": 1, "bigquery": 1}
