@@ -31,4 +31,5 @@ class Calls:
 
 def read_calls(journal: Path) -> Calls:
     noted = [line.split() for line in journal.read_text().splitlines()]
-    return Calls(Counter(name for name, _ in noted), sum(map(int, dict(map(tuple, noted)).values())))
+    lines = {name: int(length) for name, length in noted}
+    return Calls(Counter(name for name, _ in noted), sum(lines.values()))

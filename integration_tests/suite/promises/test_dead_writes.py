@@ -1,4 +1,4 @@
-"""Without transactions, a write can fail between the table and the quarantine. `make test-faults` tries each statement."""
+"""Without transactions, a write can fail between the table and the quarantine."""
 
 import pytest
 

@@ -13,7 +13,7 @@ from suite.shorthand import MERGE, amounts
 ADDED = {
     "duckdb": {"table": [4, 6, 6], "merge": [5, 7, 8]},
     "postgres": {"table": [3, 5, 5], "merge": [4, 6, 7]},
-    "databricks": {"table": [5, 6, 7], "merge": [7, 8, 12]},
+    "databricks": {"table": [5, 9, 10], "merge": [7, 11, 15]},
     "snowflake": {"table": [6, 10, 11], "merge": [10, 14, 19]},
     "bigquery": {"table": [4, 8, 9], "merge": [5, 9, 12]},
 }
