@@ -13,6 +13,9 @@
      latest:<node>                the log's verdicts on a model's latest write
      waivable:<node>              whether a model has decisions
      names:<schema>               the names that a schema had at the start of the run
+     policies:<catalog>           the masks and row filters on its tables
+     parent:<relation>            the columns of a table in which a rule looks for keys
+     run_columns:<node>           see `_run_columns`
      cached:<schema>              whether dbt's cache has all of a schema
      declared:<node>              the mark of a Lakeflow table's expectations
      metrics:<own>                what the metrics of a write showed

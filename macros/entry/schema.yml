@@ -6,6 +6,13 @@ macros:
         type: relation
         description: The model's `ref`.
 
+  - name: held_keys
+    description: A subquery in brackets for one column of the model's own held rows. It has none if there is no quarantine.
+    arguments:
+      - name: column
+        type: column
+        description: The column, such as the model's key.
+
   - name: try_cast
     description: A cast that gives NULL where it would fail, on every engine.
     arguments:

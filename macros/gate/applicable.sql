@@ -2,18 +2,15 @@
    things that would are seen only once the rows are staged. Its test is then left out of this write, with all its rules,
    and runs as an ordinary test. The run says so. #}
 
+{# A `lenient` rule, which came from a default or is in shadow, must not fail a model that builds without sluice. Some
+   things that would are seen only once the rows are staged. Its test is then left out of this write, with all its rules,
+   and runs as an ordinary test. The run says so. #}
 {% macro _applicable_rules(write, rules, stage) %}
   {% set names = stage.columns | map(attribute='name') | map('lower') | list %}
-  {% set has_own_prefix = '\n_sluice_' in '\n' ~ names | join('\n') %}
-  {% set needs_a_name = not stage.quarantine.relation and rules | selectattr('keeps') | list %}
-  {% set obstacles = sluice._obstacles_to_rules(write, rules, stage) if has_own_prefix or needs_a_name or write.node.alias | lower in names
-    else [] %}
-  {% if obstacles %}
-    {{ return(sluice._without_any_rule(rules, stage, obstacles)) }}
-  {% endif %}
-  {% set lenient = rules | selectattr('lenient') | list %}
-  {% set lacking = lenient | selectattr('column') | rejectattr('column', 'in', names) | list %}
-  {{ return(sluice._without_inapplicable(write, rules, lacking) if lacking or (lenient and write.trial) else rules) }}
+  {% set odd_name = '\n_sluice_' in '\n' ~ names | join('\n') or write.node.alias | lower in names %}
+  {% set obstacles = sluice._obstacles_to_rules(write, rules, stage) if odd_name or not stage.quarantine.relation else [] %}
+  {{ return(sluice._without_any_rule(rules, stage, obstacles) if obstacles
+    else sluice._without_inapplicable(write, rules, stage, names) if rules | selectattr('lenient') | list else rules) }}
 {% endmacro %}
 
 
@@ -45,16 +42,36 @@
 
 
 {# The query has no column for the rules `lacking`, which a hook may add after the write. #}
-{% macro _without_inapplicable(write, rules, lacking) %}
-  {% set left_out, lacks = [], lacking | map(attribute='name') | list %}
+{% macro _without_inapplicable(write, rules, stage, names) %}
+  {% set left_out, survives = [], {true: sluice._survives_an_error(true), false: sluice._survives_an_error(false)} %}
   {% for rule in rules if rule.lenient %}
-    {% if rule.name in lacks and sluice._is_name(rule.arguments.column_name) %}
-      {% do sluice._leave_out(write.node, rule.name, "the model's query has no column " ~ rule.arguments.column_name) %}
-      {% do left_out.append(rule.test.id) %}
-    {% elif rule.kind in ['table', 'orphans'] and write.trial %}
-      {% do sluice._leave_out(write.node, rule.name, 'it needs all rows, and this run reads a part of its input only') %}
-      {% do left_out.append(rule.test.id) %}
-    {% endif %}
+    {% set only_looks = rule.test.type in ['dbt.not_null', 'dbt.unique'] and rule.column in names
+      and not (rule.scope or rule.keep_first_by) %}
+    {% set is_caught = rule.kind != 'table' and survives[rule.kind == 'row' and not rule.beyond] %}
+    {% set is_safe = (only_looks or is_caught) and not rule.test.fail_calc %}
+    {% set is_usual = is_safe and (not rule.column or rule.column in names) and not (stage.stored_types or write.trial) %}
+    {% set reason = none if is_usual else sluice._why_inapplicable(write, rule, stage, names, is_safe) %}
+    {% do sluice._leave_out(write.node, rule.name, reason) if reason %}
+    {% do left_out.append(rule.test.id) if reason %}
   {% endfor %}
   {{ return(rules | rejectattr('test.id', 'in', left_out) | list) }}
+{% endmacro %}
+
+
+{# A hook may add a column after the write. Under a default, a test of the user's own making that throws fails its model, as it
+   would have failed the build. #}
+{% macro _why_inapplicable(write, rule, stage, names, is_safe) %}
+  {% if rule.column and rule.column not in names and sluice._is_name(rule.arguments.column_name) %}
+    {{ return("the model's query has no column " ~ rule.arguments.column_name) }}
+  {% elif rule.kind in ['table', 'orphans'] and write.trial %}
+    {{ return('it needs all rows, and this run reads a part of its input only') }}
+  {% elif not is_safe and (rule.shadow or rule.test.type.startswith('dbt.')) and sluice._may_throw(rule, stage.columns) %}
+    {{ return('it may throw on a row, which on this engine would fail the model') }}
+  {% endif %}
+  {% for column in sluice._columns_in(rule.sql, stage.columns | selectattr('id', 'in', stage.stored_types) | list) if rule.test.defaulted %}
+    {% if not sluice._may_round(column.type, stage.stored_types[column.id]) %}
+      {{ return('the table stores ' ~ column.name ~ ' in another type than the query gives it') }}
+    {% endif %}
+  {% endfor %}
+  {{ return(none) }}
 {% endmacro %}

@@ -33,8 +33,8 @@
   {% if rule.kind == 'table' or rule.test.fail_calc %}
     {{ return('its test counts ' ~ verdict.failures ~ share ~ ', and ' ~ limit ~ '.') }}
   {% endif %}
-  {{ return(sluice._figure(verdict.failed) ~ ' of ' ~ sluice._amount(verdict.judged, 'row') ~ share
-    ~ (' breaks' if verdict.failed == 1 else ' break') ~ ' it, and ' ~ limit ~ '.') }}
+  {{ return(sluice._figure(verdict.failures) ~ ' of ' ~ sluice._amount(verdict.judged, 'row') ~ share
+    ~ (' breaks' if verdict.failures == 1 else ' break') ~ ' it, and ' ~ limit ~ '.') }}
 {% endmacro %}
 
 
@@ -50,7 +50,7 @@
 
 {# What readers of the model find now. #}
 {% macro _fate_of_the_table(write) %}
-  {% set before = sluice._recall('before:' ~ write.node.unique_id) %}
+  {% set before = sluice._recall('before:' ~ write.node.unique_id) or sluice._existing(write.relation) %}
   {% if before and not sluice._still_exists(write.relation) %}
     {{ return('The old ' ~ write.relation ~ ' had already been dropped in this run, so it is missing until a write succeeds.') }}
   {% elif before and before.type == 'view' %}
@@ -64,14 +64,28 @@
 {% endmacro %}
 
 
-{# The var is written for a shell, so a quote in a name is escaped as JSON allows. A contract would refuse the rows anyway. #}
+{# A contract would refuse the bad rows anyway. #}
 {% macro _next_step(node, rules) %}
-  {% set lifted = {} %}
+  {% set lines = ['Next: correct the data upstream and build that, then run `dbt retry` or `dbt build --select ' ~ node.name ~ '+`.'] %}
+  {% set obstacles = [] %}
   {% for rule in rules %}
-    {% do lifted.update({node.name ~ '.' ~ rule.name: 'warn'}) %}
+    {% do obstacles.append(sluice._why_it_cannot_hold(rule, node)) %}
   {% endfor %}
-  {% set override = tojson({'sluice_override': lifted}) | replace("'", '\\u0027') %}
-  {% set anyway = '' if rules | selectattr('test.from_contract') | list
-    else "\nTo write every row, bad ones too, add: --vars '" ~ override ~ "'" %}
-  {{ return('Next: correct the data upstream and build that, then run `dbt retry` or `dbt build --select ' ~ node.name ~ '+`.' ~ anyway) }}
+  {% if not obstacles | select | list %}
+    {% do lines.append('To write the good rows and hold the others, add: ' ~ sluice._override_flag(node, rules, 'quarantine')) %}
+  {% endif %}
+  {% if not rules | selectattr('test.from_contract') | list %}
+    {% do lines.append('To write every row, bad ones too, add: ' ~ sluice._override_flag(node, rules, 'warn')) %}
+  {% endif %}
+  {{ return(lines | join('\n')) }}
+{% endmacro %}
+
+
+{# The var is written for a shell, so a quote in a name is escaped as JSON allows. #}
+{% macro _override_flag(node, rules, action) %}
+  {% set named = {} %}
+  {% for rule in rules %}
+    {% do named.update({node.name ~ '.' ~ rule.name: action}) %}
+  {% endfor %}
+  {{ return("--vars '" ~ tojson({'sluice_override': named}) | replace("'", '\\u0027') ~ "'") }}
 {% endmacro %}

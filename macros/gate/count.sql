@@ -1,38 +1,31 @@
 {# Step 2. One query counts the rows that break each rule. The count has:
      rules      those that apply to this write
      input      the number of rows
-     related    see `_related_rows_sql`
+     related    the number of held rows that they may concern: see `_is_related`
      suspects   the rules of the tests that need a look at single rows: those that are broken, or may not pass when none is
      clean      whether every row is written as it was offered, and no held row is concerned #}
 {% macro _count(write, declared, stage) %}
   {% set rules = sluice._applicable_rules(write, declared, stage) %}
   {% set counted = rules | rejectattr('kind', 'equalto', 'table') | list %}
-  {% set related = sluice._related_rows_sql(write, stage) if sluice._has_held_rows(stage) and write.mode != 'view' else none %}
+  {% set related = 'select count(*) as related from ' ~ stage.quarantine.relation ~ ' as _sluice_held where ' ~ sluice._is_related(write, stage)
+    if sluice._has_held_rows(stage) and write.mode != 'view' else none %}
   {% set found = sluice._count_broken(write, counted, stage, sluice._counted_source(write, counted, stage), related) %}
   {% if found.unusable %}
     {{ return(sluice._count(write, sluice._without_unusable(write, rules, found.unusable), stage)) }}
   {% endif %}
-  {% set row = found.row %}
-  {% set any_broken = dict(row, input=0, related=0).values() | select | list %}
+  {% set row, any_broken = found.row, dict(found.row, input=0, related=0).values() | select | list %}
   {% set suspects = sluice._suspects(counted, row) if any_broken or counted | rejectattr('test.passes_when_clean') | list else [] %}
-  {{ return({
-    'rules': sluice._excusing(rules, stage.standing) if stage.standing else rules,
-    'input': row.input | int,
-    'related': (row.related or 0) | int,
-    'suspects': suspects,
-    'clean': not (suspects or row.related or stage.standing or write.replay or write.mode == 'view'),
-  }) }}
+  {% set clean = not (suspects or row.related or stage.amends or write.replay or write.mode == 'view') %}
+  {{ return({'rules': rules, 'input': row.input | int, 'related': (row.related or 0) | int, 'suspects': suspects, 'clean': clean}) }}
 {% endmacro %}
 
 
-{# The stage as a source: see `_source`. It is read as it is, unless the write or a decision will change its values. #}
+{# The stage as a source: see `_source`. It is read as it is, unless the write will change its values. #}
 {% macro _counted_source(write, rules, stage) %}
   {% set sql = rules | map(attribute='sql') | join('\n') %}
-  {{ return(sluice._batch_source(write, rules, stage) if stage.standing or stage.stored_types else {
-    'rows': stage.rows,
-    'name': sluice._name_for_rows(write.node, sql) if '.' in sql else '_sluice_offered',
-    'existing': none if write.strategy.keeps_history else stage.table,
-  }) }}
+  {% set name = sluice._name_for_rows(write.node, sql) if '.' in sql else '_sluice_offered' %}
+  {% set plain = {'rows': stage.rows, 'name': name, 'existing': none if write.strategy.keeps_history else stage.table} %}
+  {{ return(sluice._batch_source(write, rules, stage) if stage.stored_types else plain) }}
 {% endmacro %}
 
 
@@ -85,22 +78,17 @@ from (
 
 {# The judgement of a clean write: see `_judge`. #}
 {% macro _all_pass(stage, count) %}
-  {{ return({
-    'rows': none,
-    'left': stage.rows,
-    'written': 'select ' ~ sluice._column_list(stage.published) ~ ' from ' ~ stage.rows ~ ' as _sluice_passing' ~ stage.order_by,
-    'traced': none,
-    'counts': sluice._no_counts(count.input),
-  }) }}
+  {% set written = 'select ' ~ sluice._column_list(stage.published) ~ ' from ' ~ stage.rows ~ ' as _sluice_passing' ~ stage.order_by %}
+  {{ return({'rows': none, 'left': stage.rows, 'written': written, 'counts': sluice._no_counts(count.input)}) }}
 {% endmacro %}
 
 
 {# The numbers of a write in which no row breaks a rule: see `_counts`. #}
 {% macro _no_counts(input) %}
   {{ return({
-    'input': input, 'dropped': 0, 'quarantined': 0, 'warned': 0, 'related': 0, 'staying': 0,
+    'input': input, 'dropped': 0, 'quarantined': 0, 'warned': 0, 'old': 0, 'by_default': 0,
     'released': 0, 'corrected': 0, 'accepted': 0, 'discarded': 0, 'held_again': 0,
-    'failed': {}, 'waived': {}, 'judged': {}, 'failures': {}, 'calculated': {},
+    'failed': {}, 'old_failed': {}, 'waived': {}, 'judged': {}, 'old_judged': {}, 'failures': {}, 'calculated': {},
   }) }}
 {% endmacro %}
 

@@ -8,8 +8,9 @@
   {% do sluice._issue_ticket(write, 'judging') %}
   {% set declared = sluice._rules_of(write.node) %}
 
-  {% set stage = sluice._stage(write, declared, sluice._without_final_semicolon(sql) if ';' in sql else sql, call) %}
-  {% set count = sluice._count(write, declared, stage) %}
+  {% set staged = sluice._stage(write, declared, sluice._without_final_semicolon(sql) if ';' in sql else sql, call) %}
+  {% set count = sluice._count(write, declared, staged) %}
+  {% set stage = staged if count.clean or write.mode == 'view' else sluice._for_a_closer_look(write, staged, count) %}
   {% set judgement = sluice._all_pass(stage, count) if count.clean else sluice._judge(write, stage, count, call) %}
   {% set verdicts = sluice._verdict(write, count.rules, stage, judgement, call) %}
   {% set holding = sluice._hold(write, count.rules, stage, judgement) %}

@@ -11,6 +11,9 @@
   {%- endif %}
   where not coalesce({{ strategy.range or 'false' }}
     , false)
+  {%- if strategy.ahead %}
+    and not coalesce({{ strategy.ahead }}, false)
+  {%- endif %}
   {%- if replaces %}
     and not (_sluice__by_rows is not null and {{ strategy.reach or 'true' }})
   {%- endif %}
@@ -51,3 +54,15 @@
   {% endfor %}
   {{ return(false) }}
 {% endmacro %}
+
+
+{# The withheld rows of a key for which the write also has good ones, and the table has earlier ones, to put after `from`. #}
+{% macro _displaced_rows_sql(strategy, stage, judgement) -%}
+{%- set key = sluice._key_text(strategy.replaced_by, strategy.null_keys_match) -%}
+{%- set withheld = '(select * from ' ~ judgement.rows ~ " where _sluice__fate <> 'discard' and _sluice__held is null)" -%}
+(
+  select 1 as found from {{ withheld }} as _sluice_withheld
+  where {{ key }} in (select {{ key }} from {{ judgement.left }} as _sluice_passing)
+    and {{ key }} in (select {{ key }} from {{ sluice._stored_near(strategy, stage, withheld) }} as _sluice_stored)
+)
+{%- endmacro %}

@@ -33,6 +33,7 @@
     {% if write.batch_id not in logged %}
       {% do sluice._run_all(sluice._log_write_sql(write, 'failed', ticket.counts, ticket.verdicts)) %}
     {% endif %}
+    {% do sluice._lift_length_limits(write) if 'DELTA_EXCEED_CHAR_VARCHAR_LIMIT' in message and ticket.phase == 'judging' %}
     {% set stages = sluice._stages_of(write) %}
     {% if 'stage' in stages and stages.stage.schema and ticket.phase == 'writing' and write.batch_id not in logged %}
       {% do sluice._finish_dead_write(write, stages) %}

@@ -1,12 +1,13 @@
 {# A rule in shadow withholds and blocks nothing. These macros count what it would have done, and tell of that. #}
 
 {# Numbers for `_wanted_counts`. #}
-{% macro _shadow_counts(shadows) %}
+{% macro _shadow_counts(shadows, old) %}
   {% set keeping = shadows | selectattr('declared', 'equalto', 'quarantine') | list %}
   {% set withholding = keeping + shadows | selectattr('declared', 'equalto', 'drop') | list %}
   {{ return([
     ('would_drop', none, '_sluice__fate is not null or ' ~ sluice._breaks_any(withholding)),
     ('would_quarantine', none, "_sluice__fate = 'quarantine' or " ~ sluice._breaks_any(keeping)),
+    ('would_by_default', none, sluice._new_under_a_default(shadows, old)),
   ]) }}
 {% endmacro %}
 
@@ -30,7 +31,8 @@
     {% set total = count ~ ' of ' ~ sluice._amount(quiet | length, 'rule') ~ ' in shadow found nothing.' %}
     {% set heading = 'sluice: shadow summary. ' ~ total ~ (' If they were enforced:' if lines else '') %}
     {% set missed = ['Not judged in this run: ' ~ unjudged | join(', ') ~ '.'] if unjudged else [] %}
-    {% do log(([heading] + lines + missed) | join('\n  '), info=true) %}
+    {% set children = ['These counts leave out the rows downstream whose parents would be withheld.'] if lines else [] %}
+    {% do log(([heading] + lines + children + missed) | join('\n  '), info=true) %}
   {% endif %}
 {% endmacro %}
 
@@ -56,15 +58,10 @@
   {% endif %}
   {% set counts, write = ticket.counts, ticket.write %}
   {% set further = counts.get('would_drop', counts.dropped) - counts.dropped %}
-  {% if blocking %}
-    {% set outcome = 'the write would be BLOCKED, and the models after it skipped.' %}
-  {% elif further %}
-    {% set percent = (100 * further / counts.input) | round(2) %}
-    {% set outcome = sluice._figure(further) ~ ' of ' ~ sluice._amount(counts.input, 'row') ~ ' (' ~ percent
-      ~ '%) would be withheld.' ~ (' NO ROW WOULD BE LEFT.' if counts.would_drop == counts.input else '') %}
-  {% else %}
-    {% set outcome = 'the same rows would be written, with warnings.' %}
-  {% endif %}
+  {% set withheld = sluice._figure(further) ~ ' of ' ~ sluice._amount(counts.input, 'row') ~ ' (' ~ (100 * further / counts.input) | round(2)
+    ~ '%) would be withheld.' ~ (' NO ROW WOULD BE LEFT.' if counts.would_drop == counts.input else '') if further else none %}
+  {% set blocked = ('The' if further else 'the') ~ ' write would be BLOCKED, and the models after it skipped.' if blocking else none %}
+  {% set outcome = [withheld, blocked] | select | join(' ') or 'the same rows would be written, with warnings.' %}
   {% set lines = [write.node.name ~ (', batch ' ~ write.batch_id if write.batch_id else '') ~ ': ' ~ outcome] %}
   {% for verdict in blocking %}
     {% set found = '  - rule ' ~ verdict.rule.name ~ ' (' ~ verdict.rule.declared ~ '): ' ~ sluice._why_it_blocks(verdict) %}

@@ -4,24 +4,20 @@
      table_columns   the columns that the table really has
      stored_types    see `_stored_types`
      quarantine      see `_checked_quarantine`
-     decisions       their table's `relation` and `columns`, or none
-     standing        what those say of this write's rows: see `_standing_decisions` #}
+   A model that has decisions also has what `_decisions_at_the_gate` adds. #}
 {% macro _stage(write, rules, query, call) %}
   {% do sluice._clear_dead_stages(write) if sluice._stages_outlast_a_run() %}
   {% set table = write.relation if write.mode == 'incremental' else none %}
-  {% set quarantine, decided = sluice._own_companion(write.relation, 'quarantine'), sluice._own_decisions(write.relation) %}
+  {% set quarantine, decided = sluice._own_companion(write.relation, 'quarantine'), sluice._decisions_of(write.node, write.relation) %}
   {% set others = [table, quarantine if quarantine and quarantine.type == 'table' else none, decided] %}
   {% set staged = sluice._stage_view(query, others, rules) if write.mode == 'view'
     else sluice._stage_rows(write, call, query, others, amended=write.replay or decided is not none) %}
-  {% set table_columns, held_columns, decided_columns = staged.others %}
-  {% set columns = sluice._checked_roles(write.node, staged.columns) if sluice._meta(write.node) else staged.columns %}
+  {% set table_columns, held, decided_columns = staged.others %}
+  {% set columns = sluice._checked_roles(write.node, staged.columns, held + decided_columns) if sluice._meta(write.node) else staged.columns %}
   {% set stage = dict(
-    staged, columns=columns, published=columns | rejectattr('unpublished') | list,
-    table=table, table_columns=table_columns, stored_types={},
-    quarantine=sluice._checked_quarantine(quarantine, held_columns, columns), decisions=none, standing=none
+    staged, columns=columns, published=columns | rejectattr('unpublished') | list, table=table, table_columns=table_columns,
+    stored_types={}, quarantine=sluice._checked_quarantine(quarantine, held, columns)
   ) %}
-  {% set converts = (table and table_columns != staged.columns) or sluice._has_contract(write.node) %}
-  {% do stage.update(sluice._conversions(write, stage)) if converts %}
-  {% do stage.update(sluice._decisions_at_the_gate(write, rules, decided, decided_columns)) if decided %}
-  {{ return(stage) }}
+  {% do stage.update(sluice._conversions(write, stage)) if (table and table_columns != staged.columns) or sluice._has_contract(write.node) %}
+  {{ return(dict(stage, **sluice._decisions_at_the_gate(write, rules, stage, decided, decided_columns)) if decided else stage) }}
 {% endmacro %}

@@ -8,27 +8,14 @@
     {{ return(none) }}
   {% endif %}
   {% set unchanged = stage.published if stage.table_columns == stage.published else sluice._unconverted_columns(stage) %}
-  {% set names, surveyed = unchanged | map(attribute='name') | map('lower') | list, [] %}
+  {% set names, surveyed, waived = unchanged | map(attribute='name') | map('lower') | list, [], (stage.standing or {}).waived or {} %}
   {% for test_id, rules in tested | groupby('test.id') %}
     {% set test = rules[0].test %}
     {% set only_looks = test.type in ['dbt.not_null', 'dbt.unique'] and rules[0].column in names and not test.scope %}
-    {% set counts_rows = test.kind in ['row', 'duplicates'] and not test.fail_calc and not rules | selectattr('waived') | list %}
-    {% do surveyed.append(rules | list) if counts_rows and (only_looks or sluice._cannot_throw(rules, unchanged)) %}
+    {% set counts_rows = test.kind in ['row', 'duplicates'] and not test.fail_calc and not rules | selectattr('name', 'in', waived) | list %}
+    {% do surveyed.append(rules | list) if counts_rows and (only_looks or sluice._none_may_throw(rules, unchanged)) %}
   {% endfor %}
   {{ return(sluice._survey_of(write, surveyed) if surveyed else none) }}
-{% endmacro %}
-
-
-{# Whether no value in `columns` can make one of `rules` throw. #}
-{% macro _cannot_throw(rules, columns) %}
-  {% for rule in rules %}
-    {% set condition = rule.violation if rule.kind == 'row'
-      else sluice._counts_as_duplicate(rule) ~ ' and ' ~ rule['keys'] | join(' is null and ') ~ ' is null' %}
-    {% if not sluice._only_compares(condition, columns) %}
-      {{ return(false) }}
-    {% endif %}
-  {% endfor %}
-  {{ return(true) }}
 {% endmacro %}
 
 

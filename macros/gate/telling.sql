@@ -21,7 +21,7 @@
   {% set most, lines = 20, [] %}
   {% for verdict in (verdicts | sort(attribute='failed', reverse=true) | list)[:most] %}
     {% set rule = verdict.rule %}
-    {% set action = rule.declared ~ (', lifted' if rule.lifted else '') %}
+    {% set action = sluice._action_in_words(rule) %}
     {% set found = 'broken by the rows as a whole' if rule.kind == 'table' else sluice._amount(verdict.failed, 'row') %}
     {% do lines.append(['- rule ' ~ rule.name ~ ' (' ~ action ~ '): ' ~ found ~ '.', rule.test.message] | select | join(' ')) %}
   {% endfor %}
@@ -31,24 +31,29 @@
 {% endmacro %}
 
 
-{# A rule that is wrong, or a source that has changed, can withhold everything, and the model still succeeds. #}
+{# A threshold or an override has let a write go ahead that stores nothing. #}
 {% macro _warn_that_none_passed(write, counts, verdicts) %}
   {% set emptied = write.mode != 'incremental' or write.strategy.range == 'true' %}
   {% set outcome = 'so ' ~ write.relation ~ ' WILL BE EMPTY' if emptied and not write.batch_id
     else 'so this write adds nothing to ' ~ write.relation %}
   {% set names = sluice._withholding(verdicts | selectattr('failed') | map(attribute='rule') | list) | map(attribute='name') | list %}
-  {% do log('[WARNING]: sluice: ' ~ sluice._problem(write.node.name, none,
-    'EVERY ROW IS WITHHELD (' ~ counts.input ~ ' offered), ' ~ outcome
-    ~ '. Check ' ~ names[:5] | join(', ') ~ '. To block such a write, give the rule a threshold such as `error_if: ">50%"`.'), info=true) %}
+  {% set trap = ' A filter on the max() of an empty table lets no row through, so build it with --full-refresh once the cause is mended.' %}
+  {% do log('[WARNING]: sluice: ' ~ sluice._problem(write.node.name, none, 'EVERY ROW IS WITHHELD (' ~ counts.input ~ ' offered), '
+    ~ outcome ~ '. Check ' ~ names[:5] | join(', ') ~ '.' ~ (trap if write.mode == 'refresh' else '')), info=true) %}
 {% endmacro %}
 
 
-{% macro _warn_of_withheld_rows(write, counts, verdicts) %}
-  {% if counts.dropped > counts.discarded and counts.dropped == counts.input %}
+{% macro _warn_of_withheld_rows(write, stage, judgement, verdicts) %}
+  {% set counts, strategy = judgement.counts, write.strategy %}
+  {% if counts.dropped > counts.discarded + (counts.old if write.mode == 'incremental' else 0) and counts.dropped == counts.input %}
     {% do sluice._warn_that_none_passed(write, counts, verdicts) %}
   {% endif %}
-  {% if write.mode == 'incremental' and write.strategy.replaces_range %}
-    {% do exceptions.warn('sluice: ' ~ sluice._problem(write.node.name, none, 'the strategy ' ~ write.strategy.name
+  {% if write.mode == 'incremental' and strategy.replaces_range %}
+    {% do exceptions.warn('sluice: ' ~ sluice._problem(write.node.name, none, 'the strategy ' ~ strategy.name
       ~ ' replaces a whole range or partition, so any earlier version of the ' ~ counts.dropped ~ ' withheld rows goes too.')) %}
+  {% elif write.mode == 'incremental' and strategy.name == 'delete+insert' and strategy.key and counts.dropped < counts.input %}
+    {% set displaced = sluice._count_rows(sluice._displaced_rows_sql(strategy, stage, judgement)) %}
+    {% do exceptions.warn('sluice: ' ~ sluice._problem(write.node.name, none, 'the strategy delete+insert replaces all the rows of a '
+      ~ 'key, so any earlier version of ' ~ sluice._amount(displaced, 'withheld row') ~ ' goes too.')) if displaced %}
   {% endif %}
 {% endmacro %}

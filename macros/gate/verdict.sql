@@ -1,12 +1,12 @@
 {# Step 3. Gives each rule its verdict, and blocks the write if one is an error. #}
 {% macro _verdict(write, rules, stage, judgement, call) %}
   {% do sluice._issue_ticket(write, 'judging', judgement.counts) %}
-  {% set on_the_whole = rules | selectattr('kind', 'equalto', 'table') | list %}
-  {% set verdicts = sluice._verdicts_on_passing_rows(write, rules, stage, judgement) if on_the_whole
+  {% set found = sluice._verdicts_on_passing_rows(write, rules, stage, judgement) if rules | selectattr('kind', 'equalto', 'table') | list
     else sluice._verdicts(write, rules, judgement.counts, none) %}
+  {% set verdicts = sluice._within_limits(write, stage, judgement.counts, found) if judgement.rows else found %}
   {% set blocking = verdicts | selectattr('status', 'equalto', 'error') | rejectattr('rule.shadow') | list %}
   {% do sluice._block(write, stage, judgement, verdicts, call) if blocking %}
-  {% do sluice._warn_of_withheld_rows(write, judgement.counts, verdicts) if judgement.counts.dropped %}
+  {% do sluice._warn_of_withheld_rows(write, stage, judgement, verdicts) if judgement.counts.dropped %}
   {{ return(verdicts) }}
 {% endmacro %}
 
@@ -38,18 +38,22 @@
 {% endmacro %}
 
 
+{# Thresholds leave out the rows that are old news, so that a job which is run again does not block on them. A rule that was
+   given no `warn_if` still warns of those. #}
 {% macro _counted_verdict(rule, counts) %}
-  {% set failed = counts.failed[rule.name] %}
-  {% set failures = counts.calculated.get(rule.name, failed) %}
-  {% set judged = counts.judged.get(rule.test.id, counts.input) %}
+  {% set failed, old = counts.failed[rule.name], counts.old_failed.get(rule.name, 0) %}
+  {% set found = counts.calculated.get(rule.name, failed) %}
+  {% set failures = found if not old else found - old if not rule.test.fail_calc else found if failed > old else 0 %}
+  {% set judged = counts.judged.get(rule.test.id, counts.input) - counts.old_judged.get(rule.test.id, counts.old) %}
+  {% set status = sluice._status(rule, failures, judged) %}
   {{ return({
     'rule': rule,
-    'status': sluice._status(rule, failures, judged),
+    'status': 'warn' if status == 'pass' and old and rule.warn_if.default else status,
     'judged': judged,
     'passed': counts.input - failed,
     'failed': failed,
     'waived': counts.waived.get(rule.name, 0),
     'failures': failures,
-    'test_failures': counts.failures.get(rule.test.id, failures),
+    'test_failures': counts.failures.get(rule.test.id, found),
   }) }}
 {% endmacro %}

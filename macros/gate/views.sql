@@ -22,7 +22,6 @@
     'rows': judged,
     'left': '(select * from ' ~ judged ~ ' as _sluice_judged where _sluice__fate is null)',
     'written': sluice._view_query(write, withholding, stage, source),
-    'traced': none,
     'counts': sluice._counts(wanted, sluice._fetch(wanted.sql)[0]) if wanted else sluice._no_counts(count.input),
   }) }}
 {% endmacro %}

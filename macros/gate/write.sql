@@ -5,16 +5,16 @@
      release         whether held rows may have been written or replaced, and have to be looked for in the table
      relation        the quarantine, or none if the model has none
      changed         whether the write has anything to do with it
+     spared          for a snapshot, see `_spared_keys`
      judgement       as given, to find the rows by #}
 {% macro _hold(write, rules, stage, judgement) %}
-  {% do sluice._follow_decisions(write, stage) if stage.decisions %}
-  {% set quarantine, counts = stage.quarantine, judgement.counts %}
-  {% set holding = {'before': [], 'after': [], 'relation': quarantine.relation, 'changed': false, 'judgement': judgement} %}
-  {% set concerned = counts.quarantined or counts.related or write.replay or judgement.traced or write.mode == 'view' %}
-  {% if (quarantine.fits and not concerned) or not sluice._has_a_quarantine(rules, stage) %}
-    {{ return(holding) }}
-  {% endif %}
-  {{ return(dict(holding, changed=true, **sluice._hold_rows(write, stage, judgement))) }}
+  {% set spared = sluice._spared_keys(write, rules, stage, judgement) if write.strategy.keeps_history else none %}
+  {% do sluice._follow_decisions(write, stage) if stage.standing or stage.decisions %}
+  {% set quarantine, any_held = stage.quarantine, judgement.counts.quarantined %}
+  {% set holding = {'before': [], 'after': [], 'relation': quarantine.relation, 'changed': false, 'spared': spared, 'judgement': judgement} %}
+  {% set concerned = any_held or quarantine.related or judgement.amended or write.mode == 'view' %}
+  {% set is_needed = (concerned or not quarantine.fits) and (any_held or sluice._has_a_quarantine(rules, stage)) %}
+  {{ return(dict(holding, changed=true, **sluice._hold_rows(write, stage, judgement)) if is_needed else holding) }}
 {% endmacro %}
 
 

@@ -49,11 +49,20 @@
 {% endmacro %}
 
 
-{# Logs events outside any write, in one statement. #}
+{# BigQuery takes a statement of at most 1 MB. The empty columns of an event take up to 300 bytes. #}
+{% macro _events_at_once(events) %}
+  {{ return([800000 // (events | map('string') | map('length') | max + 300), 1] | max) }}
+{% endmacro %}
+
+
+{# Logs events outside any write. #}
 {% macro _log_events(events) %}
+  {% set stamp = sluice._now() %}
   {% if events %}
     {% do sluice._prepare_log() %}
-    {% do sluice._run(sluice._append_events_sql(sluice._now(), events)) %}
+    {% for some in events | batch(sluice._events_at_once(events)) %}
+      {% do sluice._run(sluice._append_events_sql(stamp, some)) %}
+    {% endfor %}
     {% do sluice._commit() %}
   {% endif %}
 {% endmacro %}

@@ -1,26 +1,52 @@
-{# When a quarantine gained a column. A row that it held before then has NULL there for want of a value, and a decision on
-   that row must not go by it. #}
+{# What the log says of the columns of a model's quarantine. #}
 
+{# When it gained a column. A row that it held before then has NULL there for want of a value. #}
 {% macro _log_new_columns_sql(write, columns) %}
   {% set events = [] %}
   {% for column in columns if not sluice._trial_run() %}
-    {% do events.append({
-      'event_type': 'column', 'invocation_id': write.invocation, 'dataset': write.node.name,
-      'node_id': write.node.unique_id, 'location': sluice._location(write.node), 'name': column.id,
-    }) %}
+    {% do events.append(dict(sluice._event_of(write.node, 'column'), name=column.id)) %}
   {% endfor %}
   {{ return(sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(write.stamp, events)) if events else []) }}
 {% endmacro %}
 
 
-{# Each such column's id as its `name`, and the `moment` in seconds, oldest first. #}
-{% macro _logged_new_columns(node) %}
+{# The columns that came after the oldest row of the `quarantine` was offered, oldest first. Each has its id as its `name`, and
+   SQL for whether a held row is from `before` it. #}
+{% macro _late_columns(node, quarantine) %}
+  {% set events, late = sluice._logged_events(), [] %}
+  {% set seen = sluice._epoch('greatest(_sluice_offered_at, _sluice_quarantined_at)') %}
+  {% set sql %}
+select name, max({{ sluice._epoch('event_time') }}) as moment from {{ events }} as events
+where {{ sluice._events_of(node) }} and event_type = 'column'
+  and {{ sluice._epoch('event_time') }} - 0.001 > (select min({{ seen }}) from {{ quarantine.relation }})
+group by name
+order by moment
+  {% endset %}
+  {% set held = sluice._by_id(quarantine.columns) %}
+  {% for row in (sluice._fetch(sql) if events and '_sluice_offered_at' in held else []) if row.name in held %}
+    {% do late.append({'name': row.name, 'before': seen ~ ' < ' ~ row.moment ~ ' - 0.001'}) %}
+  {% endfor %}
+  {{ return(late) }}
+{% endmacro %}
+
+
+{# The names of those that `quarantine_exclude` has taken out of it. #}
+{% macro _removed_columns(node) %}
+  {% set events = sluice._logged_events() %}
+  {% set sql = 'select name from ' ~ events ~ ' as events where ' ~ sluice._events_of(node) ~ " and event_type = 'excluded'" %}
+  {{ return(sluice._fetch(sql) | map(attribute='name') | list if events else []) }}
+{% endmacro %}
+
+
+{# Those that the run made, in the last write that looked: see `_run_columns`. #}
+{% macro _logged_run_columns(node) %}
   {% set events = sluice._logged_events() %}
   {% set sql %}
-    select name, max({{ sluice._epoch('event_time') }}) as moment from {{ events }} as events
-    where {{ sluice._events_of(node) }} and event_type = 'column'
-    group by name
-    order by moment
+select run_columns from {{ events }} as events
+where {{ sluice._events_of(node) }} and run_columns is not null
+order by event_time desc
+limit 1
   {% endset %}
-  {{ return(sluice._fetch(sql) if events else []) }}
+  {% set found = sluice._fetch(sql) if events else [] %}
+  {{ return(fromjson(found[0].run_columns) if found else []) }}
 {% endmacro %}

@@ -2,14 +2,8 @@
    failed outside the gate. The report and the alerts can then say which tables are stale, and what a finding held up. #}
 {% macro _unbuilt_events(results) %}
   {% set events = [] %}
-  {% for result in results %}
-    {% set id, status = result.id, result.status %}
-    {% if id.startswith(('model.', 'snapshot.')) and not sluice._tickets_of(id) %}
-      {% do events.append({
-        'event_type': 'unbuilt', 'invocation_id': invocation_id, 'outcome': status,
-        'node_id': id, 'dataset': graph.nodes[id].name, 'location': sluice._location(graph.nodes[id]),
-      }) %}
-    {% endif %}
+  {% for result in results if result.id.startswith(('model.', 'snapshot.')) and not sluice._tickets_of(result.id) %}
+    {% do events.append(dict(sluice._event_of(graph.nodes[result.id], 'unbuilt'), outcome=result.status)) %}
   {% endfor %}
   {{ return(events) }}
 {% endmacro %}

@@ -1,38 +1,40 @@
 {# The statements that log a write, which are none in a run that is not logged: one `write` row, one `rule` row for
    each rule that has a verdict, and a `shadow` row if some of those are in shadow. #}
 {% macro _log_write_sql(write, outcome, counts, verdicts) %}
-  {% set shadowed = verdicts | selectattr('rule.shadow') | list %}
-  {% set lifted = sluice._override().every == 'warn' or verdicts | selectattr('rule.lifted') | list %}
+  {% set usual = not (write.replay or write.batch_id or var('sluice_override', none) or verdicts | selectattr('rule.shadow') | list) %}
   {% set common = {
     'invocation_id': write.invocation, 'dataset': write.node.name, 'node_id': write.node.unique_id,
     'batch_id': write.batch_id, 'outcome': outcome, 'write_mode': write.mode, 'location': sluice._location(write.node),
-    'run_mode': sluice._run_mode(write, lifted, shadowed) if lifted or shadowed or write.replay else none,
+    'run_mode': none if usual else sluice._run_mode(write, verdicts | map(attribute='rule') | list, of_the_write=true),
   } %}
   {% set events = [dict(
     common, event_type='write', input_records=counts.input, output_records=counts.input - counts.dropped if outcome == 'written' else 0,
     dropped_records=counts.dropped, quarantined_records=counts.quarantined, warned_records=counts.warned,
     released_records=counts.released, corrected_records=counts.corrected, accepted_records=counts.accepted,
-    discarded_records=counts.discarded, held_again_records=counts.held_again
+    discarded_records=counts.discarded, held_again_records=counts.held_again,
+    stored_as=tojson(sluice._place_of(write.node)), run_columns=sluice._recall('run_columns:' ~ write.node.unique_id)
   )] %}
   {% for verdict in verdicts %}
     {% set rule = verdict.rule %}
     {% do events.append(dict(
       common, event_type='rule', name=rule.name, condition=rule.condition, predicate_hash=rule.hash,
-      action=rule.declared if rule.shadow else rule.action, run_mode=common.run_mode and sluice._run_mode(write, rule.lifted, rule.shadow),
+      action=rule.declared if rule.shadow else rule.action, run_mode=common.run_mode and sluice._run_mode(write, [rule]),
       passed_records=verdict.passed, failed_records=verdict.failed, accepted_records=verdict.waived, status=verdict.status,
       test_id=rule.test.id, test_failures=verdict.test_failures, blocks_at=rule.blocks_if.text if rule.blocks_if else none,
       message=[verdict.message, rule.test.message] | select | join(' ') or none
     )) %}
   {% endfor %}
-  {% do events.append(dict(common, **sluice._shadow_event(counts, verdicts))) if shadowed %}
+  {% do events.append(dict(common, **sluice._shadow_event(counts, verdicts))) if 'shadow' in (common.run_mode or '') %}
   {% set records = sluice._records_of(verdicts) if outcome != 'failed' and verdicts | selectattr('records') | list else [] %}
   {% set logging = sluice._beside_the_write_sql(write, sluice._event_log(), sluice._append_events_sql(write.stamp, events)) %}
   {{ return([] if write.trial else records + logging) }}
 {% endmacro %}
 
 
-{% macro _run_mode(write, lifted, shadow) %}
-  {{ return(['override' if lifted, 'replay' if write.replay, 'shadow' if shadow] | select | join(',') or none) }}
+{% macro _run_mode(write, rules, of_the_write=false) %}
+  {% set overridden = rules | selectattr('overridden') | list or (of_the_write and '' in sluice._override().rules) %}
+  {% set retry, shadow = write.batch_id and sluice._retrying(), rules | selectattr('shadow') | list %}
+  {{ return(['override' if overridden, 'replay' if write.replay, 'retry' if retry, 'shadow' if shadow] | select | join(',') or none) }}
 {% endmacro %}
 
 

@@ -22,16 +22,16 @@
 
 
 {# How a test is judged: its `kind` (`row`, `duplicates`, `orphans` or `table`) and its catalogue `entry`, or the
-   macro by which its project `taught` it to sluice. #}
+   macro by which its project `taught` it to sluice. An entry says nothing of a test whose macro was `replaced_by` another. #}
 {% macro _how_judged(type, arguments) %}
   {% set package, teaching = type.split('.')[0], 'sluice_violation__' ~ type.split('.')[1] %}
   {% for owner in [project_name, package] if owner != 'dbt' and context.get(owner) and context[owner][teaching] is defined %}
     {{ return({'kind': 'row', 'entry': none, 'taught': (owner, teaching)}) }}
   {% endfor %}
-  {% set found = sluice._catalogue_entry(type) %}
-  {% set entry = none if found and found.whole_table_if and sluice[found.whole_table_if](arguments, found) else found %}
+  {% set found, replaced_by = sluice._catalogue_entry(type), sluice._replacement_of(type) if package != 'sluice' else none %}
+  {% set entry = none if replaced_by or (found and found.whole_table_if and sluice[found.whole_table_if](arguments, found)) else found %}
   {% set kind = 'table' if not entry or entry.measure else 'duplicates' if entry.duplicates else 'orphans' if entry.orphans else 'row' %}
-  {{ return({'kind': kind, 'entry': entry, 'taught': none}) }}
+  {{ return({'kind': kind, 'entry': entry, 'taught': none, 'replaced_by': replaced_by}) }}
 {% endmacro %}
 
 
@@ -69,4 +69,28 @@
 {% macro _entry__sluice__expect_all() %}
   {% set optional = {'allow_null': false, 'column_name': none, 'rules': none, 'rules_from': none, 'tag': none} %}
   {{ return({'required': [], 'optional': optional, 'entries': '_expect_all_entries'}) }}
+{% endmacro %}
+
+
+{# The name of the macro that dbt's dispatch runs in place of a package's own for a test, or none. dbt's parser takes only a
+   constant name in a plain call of `adapter.dispatch`. #}
+{% macro _replacement_of(type) %}
+  {% set package, name = type.split('.') %}
+  {% set own = (context.get(package) or {})['default__test_' ~ name] %}
+  {% set used = adapter['dispatch']('test_' ~ name, package).macro if own and dbt_version.startswith('1.') else none %}
+  {% set is_usual = used and used.package_name in [package, 'dbt_' ~ target.type, 'dbt_spark'] %}
+  {{ return(none if is_usual else used.name if used else sluice._projects_replacement_of(package, name)) }}
+{% endmacro %}
+
+
+{# dbt 2.0 does not show where a macro is from. The tests of dbt_expectations share a few dispatched macros. #}
+{% macro _projects_replacement_of(package, name) %}
+  {% set shared = ['expression_is_true', 'expression_between', 'truth_expression'] + (['regexp_instr'] if 'regex' in name else []) %}
+  {% set own = context.get(project_name) if package != project_name else none %}
+  {% for prefix in ([target.type, 'default'] if own else []) %}
+    {% for part in ['test_' ~ name] + (shared if package == 'dbt_expectations' else []) if own[prefix ~ '__' ~ part] is defined %}
+      {{ return(prefix ~ '__' ~ part) }}
+    {% endfor %}
+  {% endfor %}
+  {{ return(none) }}
 {% endmacro %}

@@ -1,22 +1,22 @@
-{# `default_on_violation` makes a rule of each test that can be one. It refuses none: the others stay ordinary tests. #}
+{# `default_on_violation` makes a rule of each test that is on the list in safe_list.sql. It refuses none: the others stay ordinary tests. #}
 
 {# A node's `tests`, where each that cannot take its default is ordinary, and `ordinary_because` says why. One that can has
    its rules as `found`, unless they have to be rendered anew at the gate. #}
 {% macro _with_defaults(tests, node) %}
   {% set taken = tests | selectattr('action') | rejectattr('defaulted') | map(attribute='name') | list %}
-  {% set of_the_model, resolved = {}, [] %}
+  {% set of_the_model, resolved, plainly = {}, [], sluice._writes_plainly(node) %}
   {% for action in tests | selectattr('defaulted') | map(attribute='action') | unique %}
     {% do of_the_model.update({action: sluice._why_the_model_takes_no_default(node, action)}) %}
   {% endfor %}
   {% for test in tests %}
-    {% set is_unusual = test.kind == 'table' or test.templated or test.parents or test.where or test.problems %}
-    {% set is_usual = test.any_row_counts and not is_unusual %}
+    {% set is_unusual = test.kind == 'table' or test.templated or test.parents or test.where or test.problems or test.reads_rule_table %}
+    {% set is_usual = plainly and test.any_row_counts and not is_unusual %}
     {% set reason = of_the_model[test.action] or (none if is_usual else sluice._why_no_default(test, node)) if test.defaulted else none %}
     {% set found = sluice._rules_of_test(test, node) if test.defaulted and not (reason or test.parents) else none %}
     {% set names = found.rules | map(attribute='name') | list if found else [test.name] %}
     {% if not test.defaulted %}
       {% do resolved.append(test) %}
-    {% elif reason or (found and found.faults) or names | select('in', taken) | list %}
+    {% elif reason or (found and (found.faults or found.rules | selectattr('beyond') | list)) or names | select('in', taken) | list %}
       {% do resolved.append(sluice._left_ordinary(test, reason, found, names | select('in', taken) | list)) %}
     {% else %}
       {% do taken.extend(names) %}
@@ -29,8 +29,9 @@
 
 {% macro _left_ordinary(test, reason, found, clashes) %}
   {% set because = reason or (found.faults[0].problem if found and found.faults
-    else 'the model has another rule named ' ~ clashes[0] ~ '. Rename one.') %}
-  {{ return(dict(test, action=none, defaulted=false, enforced=false, shadow=false, lifted=false, lifts=[], ordinary_because=because)) }}
+    else 'the model has another rule named ' ~ clashes[0] ~ '. Rename one.' if clashes
+    else sluice._with_the_way_on(sluice._why_the_condition_is_unlisted(found.rules | map(attribute='sql') | join('\n')))) %}
+  {{ return(dict(test, action=none, defaulted=false, enforced=false, shadow=false, overrides={}, ordinary_because=because)) }}
 {% endmacro %}
 
 
@@ -42,23 +43,21 @@
 
 {% macro _why_the_model_takes_no_default(node, action) %}
   {% set no_gate = sluice._no_gate_because(node) %}
-  {% set doubt = none if no_gate else sluice._doubt_about_model(node) %}
-  {{ return(no_gate or (sluice._with_the_way_on(doubt) if doubt else (sluice._place_problems(node, [action]) + [none])[0])) }}
+  {% set unlisted = none if no_gate else sluice._why_the_model_is_unlisted(node) %}
+  {{ return(no_gate or (sluice._with_the_way_on(unlisted) if unlisted else (sluice._place_problems(node, [action]) + [none])[0])) }}
 {% endmacro %}
 
 
 {# Why a test cannot take its action by default, as far as its declaration shows, or none. #}
 {% macro _why_no_default(test, node) %}
-  {% set doubt = sluice._doubt_about_test(test, node) %}
-  {% if doubt %}
-    {{ return(sluice._with_the_way_on(doubt)) }}
-  {% endif %}
-  {{ return((sluice._rule_problems(test, node) + sluice._threshold_problems(test) + [none])[0]) }}
+  {% set of_thresholds = sluice._threshold_problems(test) %}
+  {% set unlisted = none if of_thresholds else sluice._why_the_test_is_unlisted(test, node) %}
+  {{ return(sluice._with_the_way_on(unlisted) if unlisted else (sluice._rule_problems(test, node) + of_thresholds + [none])[0]) }}
 {% endmacro %}
 
 
-{% macro _with_the_way_on(doubt) %}
-  {{ return(doubt ~ ' Give it an `on_violation` of its own to make it a rule.') }}
+{% macro _with_the_way_on(reason) %}
+  {{ return(reason ~ ' Give it an `on_violation` of its own to make it a rule.') }}
 {% endmacro %}
 
 

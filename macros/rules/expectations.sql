@@ -33,10 +33,10 @@
 
 
 {% macro _entry(name, condition, allow_null) %}
-  {% set sql = sluice._bare_sql(condition) if condition is string or condition is boolean else '' %}
+  {% set sql = sluice._as_written(condition) if condition is string or condition is boolean else '' %}
   {% if name == '' %}
     {{ return({'problem': 'the condition ' ~ tojson(condition) ~ ' has no name. Give it one.'}) }}
-  {% elif not sql and execute %}
+  {% elif execute and (not sql or (sql[0] in '-/#' and not sluice._code_of(sql))) %}
     {{ return({'name': name, 'problem': 'the condition is ' ~ ('empty' if not condition or condition is string else tojson(condition))
       ~ '. Write SQL that is true for a good row, such as `amount > 0`.'}) }}
   {% endif %}

@@ -18,7 +18,7 @@
       {% do in_meta.update(meta) if meta %}
       {% do in_config.update(config) %}
       {% do in_arguments.update(declared['kwargs'] or {}) %}
-    {% elif meta or (config['contract'] or {})['enforced'] %}
+    {% elif meta or (config['contract'] or {})['enforced'] or config['hard_deletes'] or config['invalidate_hard_deletes'] %}
       {% do concerned.update({node['unique_id']: true}) %}
     {% endif %}
   {% endfor %}

@@ -23,7 +23,7 @@
 
 {# Why it is not safe to give a model rules with these `actions`. #}
 {% macro _place_problems(node, actions) %}
-  {% set hides = modules.re.search('column_mask|policy|row_filter', [node.config, node.columns] | string) %}
+  {% set hides = modules.re.search('column_mask|policy|row_filter', [node.config, node.columns] | string) or sluice._catalog_has_policies() %}
   {% set withholds = node.config.materialized == 'incremental' and ('drop' in actions or 'quarantine' in actions) %}
   {{ return((sluice._policy_problems(node) if hides else []) + (sluice._unmatched_rows_problems(node) if withholds else [])) }}
 {% endmacro %}
@@ -36,18 +36,6 @@
   {% endif %}
   {{ return(['`quarantine_only` works on a SQL model that is a table, a view or incremental, so here its columns would be '
     ~ 'published. Move it to such a model.']) }}
-{% endmacro %}
-
-
-{# What a model's config hides rows or values with, or none. #}
-{% macro _declared_policy(node) %}
-  {% for column in node.columns.values() if column.get('column_mask') or (column.get('config') or {}).get('column_mask') %}
-    {{ return('column mask') }}
-  {% endfor %}
-  {% for column in node.columns.values() if column.get('policy_tags') %}
-    {{ return('policy tag') }}
-  {% endfor %}
-  {{ return('row filter' if node.config.get('row_filter') else 'row access policy' if node.config.get('row_access_policy') else none) }}
 {% endmacro %}
 
 
@@ -103,7 +91,7 @@
   {% set problems = [] %}
   {% set known = [
     'quarantine_exclude', 'quarantine_ignore', 'quarantine_only', 'quarantine_grants', 'quarantine_max_age', 'quarantine_max_rows',
-    'contract_on_violation',
+    'quarantine_key', 'contract_on_violation',
   ] %}
   {% for key in meta if key not in known and sluice._slip_for(key, known) %}
     {% do problems.append('`' ~ key ~ '` in meta does nothing. Write `' ~ sluice._slip_for(key, known) ~ '`.') %}
@@ -116,10 +104,10 @@
 
 
 {% macro _policy_problems(node) %}
-  {% if sluice._is_native(node) or not sluice._declared_policy(node) or var('sluice_quarantine_schema', none) %}
+  {% if sluice._is_native(node) or var('sluice_quarantine_schema', none) or not sluice._policy_of(node) %}
     {{ return([]) }}
   {% endif %}
-  {{ return(['it has a ' ~ sluice._declared_policy(node) ~ ', and the copies that sluice makes of its rows would not. '
+  {{ return(['it has a ' ~ sluice._policy_of(node) ~ ', and the copies that sluice makes of its rows would not. '
     ~ 'Set the var sluice_quarantine_schema to a schema that only the right people can read.']) }}
 {% endmacro %}
 
@@ -127,4 +115,30 @@
 {% macro _unmatched_rows_problems(node) %}
   {{ return(['its merge changes rows that the source lacks, so withholding a row would delete its earlier version. '
     ~ 'Use `warn` or `fail`, or withhold rows in a model upstream.'] if sluice._strategy(node).deletes_unmatched else []) }}
+{% endmacro %}
+
+
+{# dbt takes the version 0 for none, and aims that version's tests at the latest one. Under a default that is only told. #}
+{% macro _version_problems(node) %}
+  {% set versions = graph.nodes.values() | selectattr('name', 'equalto', node.name) | selectattr('version') | list %}
+  {% set ruled = sluice._ruled(versions | map(attribute='unique_id') | list) if node.get('version') == 0 else [] %}
+  {% set text = "dbt aims the tests of its version 0 at the latest version, so version 0 would have no rule. Number the versions from 1." %}
+  {% for id in ruled if sluice._plan(graph.nodes[id]).insists %}
+    {{ return([text]) }}
+  {% endfor %}
+  {% do sluice._say(node.name, none, text) if ruled and not sluice._has_rules(node.unique_id) %}
+  {{ return([]) }}
+{% endmacro %}
+
+
+{# What a model's config or the engine's catalog says that it hides rows or values with, or none. #}
+{% macro _policy_of(node) %}
+  {% for column in node.columns.values() if column.get('column_mask') or (column.get('config') or {}).get('column_mask') %}
+    {{ return('column mask') }}
+  {% endfor %}
+  {% for column in node.columns.values() if column.get('policy_tags') %}
+    {{ return('policy tag') }}
+  {% endfor %}
+  {% set of_rows = 'row filter' if node.config.get('row_filter') else 'row access policy' if node.config.get('row_access_policy') else none %}
+  {{ return(of_rows or sluice._policy_in_the_catalog(sluice._node_relation(node))) }}
 {% endmacro %}

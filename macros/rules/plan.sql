@@ -20,7 +20,8 @@
   {% set may_opt_in = node.resource_type == 'model' and (meta or sluice._has_contract(node)) %}
   {% do declared.extend(sluice._contract_tests(node, unpublished)) if may_opt_in %}
   {% set tests = sluice._with_defaults(declared, node) if declared | selectattr('defaulted') | list else declared %}
-  {% set ruled = true if unpublished or tests | selectattr('action') | list else false %}
+  {% set guarded = node.resource_type == 'snapshot' and sluice._records_deletions(node) and sluice._withholding_ancestors(node) %}
+  {% set ruled = true if unpublished or guarded or tests | selectattr('action') | list else false %}
   {% set insists = true if unpublished or tests | selectattr('enforced') | rejectattr('defaulted') | list else false %}
   {% set may_block = tests | selectattr('enforced') | selectattr('may_block') | list | length > 0 %}
   {{ return({'meta': meta, 'tests': tests, 'ruled': ruled, 'insists': insists, 'may_block': may_block}) }}
@@ -51,4 +52,11 @@
 {% macro _test_of(id) %}
   {% set owner = graph.nodes[sluice._owner_of(graph.nodes[id])] %}
   {{ return(sluice._plan(owner).tests | selectattr('id', 'equalto', id) | first) }}
+{% endmacro %}
+
+
+{# For a model that has no rule and still has decisions. #}
+{% macro _send_through_the_gate(node) %}
+  {% do sluice._index().concerned.update({node.unique_id: true}) %}
+  {% do sluice._remember('plan:' ~ node.unique_id, dict(sluice._plan(node), ruled=true, insists=true)) %}
 {% endmacro %}

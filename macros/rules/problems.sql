@@ -82,7 +82,7 @@
 {# A fault for each of the `rules` of a test that only warns, to which its rule table gives the action `fail`. #}
 {% macro _blocking_warnings(rules) %}
   {% set faults = [] %}
-  {% for rule in rules if rule.declared == 'fail' and not rule.lifted %}
+  {% for rule in rules if rule.declared == 'fail' and not rule.overridden %}
     {% do faults.append({'rule': rule.name, 'test': rule.test, 'problem': sluice._fail_but_warn()}) %}
   {% endfor %}
   {{ return(faults) }}

@@ -10,18 +10,10 @@
 {% endmacro %}
 
 
-{# Whether the array `names` has the name of one of `rules`. It is never NULL. A rule may have SQL for the rows that are
-   `excused` from it. #}
+{# Whether the array `names` has the name of one of `rules`. It is never NULL. #}
 {% macro _breaks_any(rules, names='_sluice__broken') %}
-  {% if not rules %}
-    {{ return('false') }}
-  {% endif %}
-  {% set plain = rules | rejectattr('excused') | map(attribute='name') | list %}
-  {% set ways = [sluice._array_has_any(names, plain)] if plain else [] %}
-  {% for rule in rules if rule.get('excused') %}
-    {% do ways.append(sluice._array_has_any(names, [rule.name]) ~ ' and not (' ~ rule.excused ~ ')') %}
-  {% endfor %}
-  {{ return('(' ~ names ~ ' is not null and (' ~ ways | join(' or ') ~ '))') }}
+  {% set found = sluice._array_has_any(names, rules | map(attribute='name') | list) if rules else none %}
+  {{ return('(' ~ names ~ ' is not null and ' ~ found ~ ')' if rules else 'false') }}
 {% endmacro %}
 
 
@@ -54,7 +46,7 @@
 {# An ORDER BY that is the same on every engine: NULL is never first unless the user says so. #}
 {% macro _ordering(given) %}
   {% set terms = [] %}
-  {% for term in sluice._split_terms(sluice._bare_sql(sluice._as_list(given) | join('\n, '))) %}
+  {% for term in sluice._split_terms(sluice._without_comments(sluice._as_list(given) | join('\n, '))) %}
     {% do terms.append(term if modules.re.search('(?i)\\bnulls\\s+(first|last)$', term) else term ~ ' nulls last') %}
   {% endfor %}
   {{ return(terms | join(', ')) }}
@@ -100,4 +92,17 @@
   {% set windowed = sluice._beyond_the_row(violation) == 'a window' %}
   {% set inner = sluice._partitioned_by(violation, 'coalesce((' ~ scope ~ '), false)') if windowed else violation %}
   {{ return('case when ' ~ scope ~ ' then ' ~ inner ~ ' else false end') }}
+{% endmacro %}
+
+
+{# Those of `columns` that one of `rules` reads. #}
+{% macro _columns_read_by(rules, columns) %}
+  {% set names, read = [], [] %}
+  {% for rule in rules %}
+    {% do names.extend(sluice._names_read_by(rule)) %}
+  {% endfor %}
+  {% for column in columns if column.name | lower in names %}
+    {% do read.append(column) %}
+  {% endfor %}
+  {{ return(read) }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {# Tests become rules. Everything after this folder reads the rule record, and never a test node:
      name, action    what the gate does. The action is none for an ordinary test
-     declared        the action that was asked for. The gate only warns if the rule is `lifted`, or in `shadow`
-     keeps           whether the model has a quarantine for it, which a lifted rule keeps too
+     declared        the action that was asked for. The gate has another if the rule is `overridden`, or in `shadow`
+     keeps           whether the model has a quarantine for it, which one that only warns in this run keeps too
      lenient         whether it is left out where it cannot be applied, because it is from a default or in shadow
      test            the record of the test that declared it
      kind            `row`, `duplicates`, `orphans` or `table`
@@ -14,7 +14,7 @@
      column          its test's `column_name`, in lower case and without quotes
      gate_only       whether the table cannot tell if the rule holds: see `_is_gate_only`
      beyond          what its SQL depends on besides one row, in words, or none
-     waived, excused    none, unless people have decided on rows of the model: see `_excusing`
+     waived          none, or SQL for whether a person has accepted that a row breaks it: see `_with_waivers`
      label           its name, fit to stand in a comment
      arguments       rendered
      scope           the `where` config, or none
@@ -81,18 +81,18 @@
 {% macro _rule(test, meaning, arguments, node) %}
   {% set name, scope = meaning.name or test.name, test.scope %}
   {% set declared = test.action and (meaning.action or test.action) %}
-  {% set lifted = test.lifted or (test.lifts and sluice._names_for(name, test, node) | select('in', test.lifts) | list) %}
-  {% set can_block = test.severity == 'error' and not lifted and (declared in [none, 'fail'] or test.own_error_if) %}
+  {% set can_block = test.severity == 'error' and (declared in [none, 'fail'] or test.own_error_if) %}
   {% set rule = dict(
     meaning, name=name, test=test, kind=test.kind, arguments=arguments, scope=scope,
     condition=meaning.condition or test.written,
-    action='warn' if lifted or test.shadow else declared, declared=declared, lifted=true if lifted else false, shadow=test.shadow,
-    keeps=declared == 'quarantine' and not test.shadow, lenient=test.shadow or test.defaulted, waived=none, excused=none,
+    action='warn' if test.shadow else declared, declared=declared, overridden=false, shadow=test.shadow,
+    keeps=declared == 'quarantine' and not test.shadow, lenient=test.shadow or test.defaulted, waived=none,
     warn_if=test.warn_if, blocks_if=test.error_if if can_block else none,
     column=(arguments.column_name or '') | trim | trim('"`') | lower,
     label=(name | replace('$', '_')).split() | join(' ')
   ) %}
   {% do rule.update({'violation': sluice._within_scope(rule.violation, scope), 'filter': none}) if scope and test.kind == 'row' %}
+  {% do rule.update(sluice._overriding(rule, node)) if test.overrides %}
   {% set sql = rule.violation if test.kind == 'row' else sluice._sql_of([rule]) %}
   {% set sense = sql if test.kind == 'row' else [test.type, arguments | dictsort, scope, rule.keep_first_by] | join('|') %}
   {% set gate_only = test.action and (test.unpublished or node.resource_type == 'snapshot') and sluice._is_gate_only(rule, node) %}
@@ -115,6 +115,6 @@
 {% macro _row_meaning(test, arguments) %}
   {% set taught, entry = test.taught, test.entry %}
   {% set sql = context[taught[0]][taught[1]](**arguments) if taught else sluice[entry.violation](arguments, entry) %}
-  {% set filter = '(' ~ sluice._bare_sql(sql) ~ ')' %}
+  {% set filter = '(' ~ sluice._as_written(sql) ~ ')' %}
   {{ return({'violation': 'coalesce(' ~ filter ~ ', false)', 'filter': filter}) }}
 {% endmacro %}

@@ -71,8 +71,8 @@
 {# A strategy's predicates as SQL over the columns of one stored row, or none if they read anything else. #}
 {% macro _over_a_stored_row(predicates, node) %}
   {% set aliases = ['dbt_internal_dest', 'dbt_incremental_target', node.config.get('target_alias') or node.alias, node.alias] %}
-  {% set sql = sluice._without_qualifiers(sluice._bare_sql(predicates), aliases | map('lower') | list) %}
-  {% set qualified = modules.re.search("([A-Za-z_]\\w*|'')\\s*\\.", sluice._bare_sql(sql, keep_text=false)) %}
+  {% set sql = sluice._without_qualifiers(sluice._as_written(predicates), aliases | map('lower') | list) %}
+  {% set qualified = modules.re.search("([A-Za-z_]\\w*|'')\\s*\\.", sluice._code_of(sql)) %}
   {{ return(none if qualified or sluice._beyond_the_row(sql) not in [none, 'the clock'] else 'coalesce(' ~ sql ~ ', false)') }}
 {% endmacro %}
 

@@ -34,6 +34,7 @@
 {# A test's `ref` makes the test wait for that node, but not the model, whose gate would read it stale. #}
 {% macro _parent_problems(test, node) %}
   {% set problems = [] %}
+  {% set is_filter = node.config.materialized == 'view' and test.action in ['drop', 'quarantine'] and not test.reads_rule_table %}
   {% for id in test.parents if id in graph.nodes %}
     {% set parent = graph.nodes[id] %}
     {% if parent.config.materialized == 'ephemeral' %}
@@ -44,31 +45,12 @@
         else "Add this line to the model's SQL: -- depends_on: {{ ref('" ~ parent.name ~ "'" ~ version ~ ') }}' %}
       {% do problems.append('it reads ' ~ parent.name ~ ', which the model does not wait for, and stale rows there would withhold '
         ~ 'good rows here. ' ~ fix) %}
+    {% elif is_filter and sluice._would_tie(node, parent) %}
+      {% do problems.append('it would make the view read ' ~ parent.name ~ ', and this engine would then drop the view whenever '
+        ~ parent.name ~ ' is built. Make the model a table, or use `warn` or `fail`.') %}
     {% endif %}
   {% endfor %}
   {{ return(problems) }}
-{% endmacro %}
-
-
-{% macro _is_upstream(id, node) %}
-  {% if id in (node.depends_on.get('nodes') or []) %}
-    {{ return(true) }}
-  {% endif %}
-  {% set search = namespace(level=[node.unique_id], seen={}) %}
-  {% for _ in graph.nodes if search.level %}
-    {% set parents = [] %}
-    {% for child in search.level if child in graph.nodes %}
-      {% for parent in graph.nodes[child].depends_on.get('nodes') or [] if parent not in search.seen %}
-        {% do search.seen.update({parent: true}) %}
-        {% do parents.append(parent) %}
-      {% endfor %}
-    {% endfor %}
-    {% if id in parents %}
-      {{ return(true) }}
-    {% endif %}
-    {% set search.level = parents %}
-  {% endfor %}
-  {{ return(false) }}
 {% endmacro %}
 
 
@@ -97,8 +79,9 @@
 
 {% macro _cannot_withhold(test) %}
   {% set teach = ' If the test does judge one row at a time, teach it to sluice with a macro named sluice_violation__' %}
-  {{ return('`' ~ test.action ~ '` withholds single rows, but sluice can only run ' ~ test.type ~ ' on all the rows together. '
-    ~ 'Use `warn` or `fail`, or `none` to opt out.' ~ ('' if test.entry else teach ~ test.type.split('.')[1] ~ '.')) }}
+  {{ return('`' ~ test.action ~ '` withholds single rows, but sluice can only run ' ~ test.type ~ ' on all the rows together'
+    ~ (', because the macro ' ~ test.replaced_by ~ ' has changed what it means' if test.replaced_by else '')
+    ~ '. Use `warn` or `fail`, or `none` to opt out.' ~ ('' if test.entry else teach ~ test.type.split('.')[1] ~ '.')) }}
 {% endmacro %}
 
 
@@ -126,4 +109,10 @@
     {% do problems.append(type ~ ' needs the argument `' ~ name ~ '`. Add it under `arguments`.') %}
   {% endfor %}
   {{ return(problems) }}
+{% endmacro %}
+
+
+{# Whether a filter that reads `parent` would give a view a new reason to be dropped. #}
+{% macro _would_tie(view, parent) %}
+  {{ return(sluice._views_go_with_their_tables() and not sluice._reads(view, parent.unique_id, through=['view', 'ephemeral'])) }}
 {% endmacro %}

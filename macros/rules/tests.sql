@@ -54,7 +54,7 @@
   {{ return(sluice._with_action(dict(
     how, type=type, name=node.name, measure=measure, reads_rule_table='rules_from' in arguments,
     package=node.get('package_name') or project_name, meta=meta, message=(meta.get('message') or '') | string | trim or none,
-    where=config.get('where') or none, scope=sluice._bare_sql(config.where) if config.get('where') else none,
+    where=config.get('where') or none, scope=sluice._as_written(config.where) if config.get('where') else none,
     severity=sluice._word(config.get('severity') or 'error'), warn_if=warn_if, error_if=error_if, fail_calc=fail_calc,
     own_error_if=not error_if.default and not measure, any_row_counts=warn_if.default and error_if.default and not fail_calc,
     passes_when_clean=warn_if.needs_failures and error_if.needs_failures and not fail_calc,
@@ -79,8 +79,8 @@
      default     the action that `default_on_violation` names, or none. It is `defaulted` if its action is from there
      enforced, shadow    one that has an action is one or the other. In shadow it is judged and logged at the gate, and
                  otherwise left the ordinary test that it was
-     lifted, lifts       whether `sluice_override` lifts all its rules, and the names of the single rules that it lifts
-     may_block   whether it would be able to block a write. Any row of a rule table may have the action `fail`
+     overrides   what `sluice_override` may make of its rules: see `_override`
+     may_block   whether it was given a way to block a write. Any row of a rule table may have the action `fail`
      problems    what is wrong with it as a rule, wherever it stands #}
 {% macro _with_action(test) %}
   {% set default = sluice._action(test.meta.get('default_on_violation')) if 'on_violation' not in test.meta else none %}
@@ -91,7 +91,7 @@
   {% set enforced = true if action and not shadow else false %}
   {% set acting = dict(
     test, action=action, default=default, defaulted=defaulted, enforced=enforced, shadow=true if shadow else false,
-    lifted=enforced and override.every == 'warn', lifts=override.names if enforced else [],
+    overrides=override.rules if enforced else {},
     may_block=test.severity == 'error' and (action == 'fail' or test.own_error_if or test.reads_rule_table)
   ) %}
   {{ return(dict(acting, problems=sluice._action_problems(acting) if action else [])) }}

@@ -10,7 +10,6 @@
   {% set grows = materialized in ['incremental', 'snapshot'] %}
   {% set incremental = sluice._existing(this) if materialized == 'snapshot' else grows and is_incremental() %}
   {% set strategy = sluice._strategy(node) if grows else sluice._no_strategy() %}
-  {% set batch_range = sluice._batch_range(node, model.batch) if model.batch and strategy.name == 'microbatch' else none %}
   {{ return({
     'node': node,
     'relation': this,
@@ -18,7 +17,7 @@
     'stamp': sluice._now(),
     'invocation': invocation_id,
     'mode': 'incremental' if incremental else 'refresh' if grows else 'full' if materialized == 'table' else materialized,
-    'strategy': dict(strategy, range=batch_range, reach=batch_range) if batch_range else strategy,
+    'strategy': sluice._batch_strategy(strategy, node, model.batch) if model.batch and strategy.name == 'microbatch' else strategy,
     'replay': true if incremental and sluice._switch('sluice_replay') and sluice._can_replay(node, strategy) else false,
     'trial': sluice._trial_run(),
   }) }}
@@ -37,12 +36,6 @@
 {% endmacro %}
 
 
-{% macro _batch_range(node, batch) %}
-  {% set start, end = sluice._timestamp((batch.event_time_start | string)[:19]), sluice._timestamp((batch.event_time_end | string)[:19]) %}
-  {{ return('coalesce(' ~ node.config.event_time ~ ' >= ' ~ start ~ ' and ' ~ node.config.event_time ~ ' < ' ~ end ~ ', false)') }}
-{% endmacro %}
-
-
 {# Why none of a model's held rows can be replayed, with what to do instead, or none. #}
 {% macro _no_replay_because(node, strategy) %}
   {% if strategy.replaces_range or node.config.get('incremental_strategy') == 'microbatch' %}
@@ -55,4 +48,14 @@
     {{ return('replay would write NULL for the columns in `quarantine_exclude`. Offer the rows again from their source.') }}
   {% endif %}
   {{ return(none) }}
+{% endmacro %}
+
+
+{# A microbatch's strategy replaces its own range. The stored rows `ahead` of it are those that a later batch of this run replaces. #}
+{% macro _batch_strategy(strategy, node, batch) %}
+  {% set time, last = node.config.event_time, invocation_args_dict.get('event_time_end') %}
+  {% set start, end = sluice._batch_bound(batch.event_time_start), sluice._batch_bound(batch.event_time_end) %}
+  {% set range = 'coalesce(' ~ time ~ ' >= ' ~ start ~ ' and ' ~ time ~ ' < ' ~ end ~ ', false)' %}
+  {% set ahead = time ~ ' >= ' ~ end ~ (' and ' ~ time ~ ' < ' ~ sluice._batch_bound(last) if last else '') %}
+  {{ return(dict(strategy, range=range, reach=range, ahead=ahead)) }}
 {% endmacro %}

@@ -41,3 +41,9 @@
   {% endif %}
   {{ return(none) }}
 {% endmacro %}
+
+
+{# Whether a type is a timestamp that keeps no zone, where `timestamp` alone is one. #}
+{% macro _lacks_a_zone(type) %}
+  {{ return(modules.re.match('(?i)(datetime|timestamp(_[mn]?s|_ntz)?) ?(\\(\\d\\))?( without time zone)?$', type) is not none) }}
+{% endmacro %}

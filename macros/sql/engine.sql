@@ -17,6 +17,8 @@
      backslash_escapes       whether a backslash escapes in a string literal
      more_quotes             a pattern for quoted text in forms that only this engine has
      line_comment            a pattern for what starts a comment that ends with its line
+     flat_comments           whether a comment in brackets ends at the first `*/`, and so can have no other inside it
+     binds_views             whether a view is dropped along with a table that it reads
      plain_groups            whether regular expressions lack groups of the form `(?:...)`
      raw_patterns            whether `is_raw` has an effect in the regex tests of dbt_expectations
      name_bytes              the longest name of a table
@@ -30,6 +32,7 @@
      same, bare_subquery     see text.sql
      double, without_zeros, is_date    a type, a decimal's text, and whether a value is a date
      null_if_it_throws       a condition on one row, which is NULL where it would throw
+     batch_bound             a time in UTC, as the adapter compares a microbatch's rows with it
      row_position            a number for each row, in the order in which they come, or none if a table keeps no order
      row_mark                a value that is unique to each row, where that is cheaper than its position
      table_options           what follows the name in `create table`

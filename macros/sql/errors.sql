@@ -20,3 +20,10 @@
   {% set guard = sluice._guard() %}
   {{ return('coalesce(' ~ guard | join(condition) ~ ', true)' if guard else condition) }}
 {% endmacro %}
+
+
+{# Whether the run goes on when the count of a rule throws, which some engines allow only for a rule on `one_row`. #}
+{% macro _survives_an_error(one_row) %}
+  {% set engine = sluice._engine() %}
+  {{ return(engine.attempt and (one_row or not engine.null_if_it_throws)) }}
+{% endmacro %}

@@ -70,8 +70,10 @@
 {% endmacro %}
 
 
-{# A `query` with `_sluice__row` added, to restore its order by, or none if it has no order to keep. #}
+{# A `query` with `_sluice__row` added, to restore its order by, or none if it has no order to keep. An engine that has an id for
+   each row gives rows in the order in which they are stored, and models come to rely on that. #}
 {% macro _numbered_in_order(query) %}
-  {% set position = sluice._sorts_rows(query) and sluice._engine().row_position %}
+  {% set engine = sluice._engine() %}
+  {% set position = (engine.row_id or sluice._sorts_rows(query)) and engine.row_position %}
   {{ return('select *, ' ~ position ~ ' as _sluice__row from (\n' ~ query ~ '\n) as _sluice_sorted' if position else none) }}
 {% endmacro %}

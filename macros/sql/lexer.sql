@@ -1,33 +1,29 @@
 {# SQL read as text. This is the one place that knows what is quoted text and what is a comment. #}
 
-{% macro _quoted_text_pattern() %}
+{# A pattern for the quoted text in `sql`. A dollar quote ends with the tag that it began with. #}
+{% macro _quoted_text_pattern(sql) %}
   {% set engine, escaping = sluice._engine(), "'(?:[^'\\\\]|\\\\[\\s\\S]|'')*'" %}
   {% if engine.backslash_escapes %}
     {% set more = engine.more_quotes ~ '|' if engine.more_quotes else '' %}
     {{ return(more ~ escaping ~ '|"(?:[^"\\\\]|\\\\[\\s\\S])*"|`[^`]*`') }}
   {% endif %}
-  {{ return('\\b[eE]' ~ escaping ~ "|'(?:[^']|'')*'" ~ '|"[^"]*"|`[^`]*`|\\$\\$[\\s\\S]*?\\$\\$') }}
+  {% set forms = ['\\b[eE]' ~ escaping, "'(?:[^']|'')*'", '"[^"]*"', '`[^`]*`'] %}
+  {% for tag in modules.re.findall('\\$((?:[^\\W\\d]\\w*)?)(?=\\$)', sql) | unique(case_sensitive=true) %}
+    {% do forms.append('\\$' ~ tag ~ '\\$[\\s\\S]*?\\$' ~ tag ~ '\\$') %}
+  {% endfor %}
+  {{ return(forms | join('|')) }}
 {% endmacro %}
 
 
 {# `sql` cut into pairs of a kind and its text. The kinds are `quoted`, `comment` and `code`. A piece of code is one
    word, a run of spaces or one other character. #}
 {% macro _sql_pieces(sql) %}
-  {% set comment_pattern = '(?:' ~ sluice._engine().line_comment ~ ')[^\\n]*|/\\*[\\s\\S]*?\\*/' %}
-  {% set pattern = '(' ~ sluice._quoted_text_pattern() ~ ')|(' ~ comment_pattern ~ ')|(\\w+|\\s+|[\\s\\S])' %}
+  {% set pattern = '(' ~ sluice._quoted_text_pattern(sql | string) ~ ')|(' ~ sluice._comment_pattern() ~ ')|(\\w+|\\s+|[\\s\\S])' %}
   {% set pieces = [] %}
   {% for quoted, comment, code in modules.re.findall(pattern, sql | string) %}
     {% do pieces.append(('quoted', quoted) if quoted else ('comment', comment) if comment else ('code', code)) %}
   {% endfor %}
   {{ return(pieces) }}
-{% endmacro %}
-
-
-{# SQL without its comments and its final semicolon. With `keep_text=false`, quoted text is emptied as well. #}
-{% macro _bare_sql(sql, keep_text=true) %}
-  {% set code = sluice._without_comments(sql | string) if modules.re.search('--|#|/[/*]', sql | string) else sql | string %}
-  {% set bare = (code | trim).rstrip(';') | trim %}
-  {{ return(bare if keep_text else modules.re.sub(sluice._quoted_text_pattern(), "''", bare)) }}
 {% endmacro %}
 
 
@@ -77,7 +73,7 @@
 {% macro _without_final_semicolon(sql) %}
   {% if ';' in sql %}
     {% set last = sql.rsplit(';', 1) %}
-    {% if not sluice._bare_sql(last[1]) and sluice._bare_sql(last[0] ~ ';x', keep_text=false).endswith(';x') %}
+    {% if not sluice._code_of(last[1]) and sluice._code_of(last[0] ~ ';x').endswith(';x') %}
       {{ return(last[0]) }}
     {% endif %}
   {% endif %}
@@ -85,10 +81,10 @@
 {% endmacro %}
 
 
-{# `sql`, which has no comments, with `term` first in the partition of each of its windows. #}
+{# `sql` with `term` first in the partition of each of its windows. #}
 {% macro _partitioned_by(sql, term) %}
   {% set parts = [] %}
-  {% for part in modules.re.split('(' ~ sluice._quoted_text_pattern() ~ ')', sql) %}
+  {% for part in modules.re.split('(' ~ sluice._quoted_text_pattern(sql) ~ ')', sluice._without_comments(sql)) %}
     {% set code = modules.re.sub('(?i)\\bover\\s*\\((?!\\s*partition\\s)', 'over (<first> ', part) %}
     {% set code = modules.re.sub('(?i)\\bover\\s*\\(\\s*partition\\s+by\\b', 'over (<first>,', code) %}
     {% do parts.append(code | replace('<first>', 'partition by ' ~ term) if loop.index is odd else part) %}
@@ -104,9 +100,39 @@
 
 
 {% macro _without_comments(sql) %}
+  {% if not modules.re.search('--|#|/[/*]', sql) %}
+    {{ return(sql) }}
+  {% endif %}
   {% set kept = [] %}
   {% for kind, text in sluice._sql_pieces(sql) %}
     {% do kept.append(' ' if kind == 'comment' else text) %}
   {% endfor %}
   {{ return(kept | join) }}
+{% endmacro %}
+
+
+{# Comments in brackets may have others inside them. #}
+{% macro _comment_pattern() %}
+  {% set engine, other, depth = sluice._engine(), '(?!/\\*|\\*/)[\\s\\S]', 6 %}
+  {% set nested = ('/\\*(?:' ~ other ~ '|') * depth ~ '/\\*(?:' ~ other ~ ')*\\*/' ~ ')*\\*/' * depth %}
+  {{ return('(?:' ~ engine.line_comment ~ ')[^\\n]*|' ~ ('' if engine.flat_comments else nested ~ '|') ~ '/\\*[\\s\\S]*?\\*/') }}
+{% endmacro %}
+
+
+{# A user's SQL, fit to stand inside other SQL. It loses a final semicolon, and a comment at its end gets a line break. #}
+{% macro _as_written(sql) %}
+  {{ return(sluice._with_its_end_closed(sql | string) if modules.re.search(';|--|#|//', sql | string) else sql | string | trim) }}
+{% endmacro %}
+
+
+{% macro _with_its_end_closed(sql) %}
+  {% set whole = sluice._without_final_semicolon(sql) | trim %}
+  {{ return(whole ~ '\n' if whole and sluice._sql_pieces(whole)[-1][0] == 'comment' else whole) }}
+{% endmacro %}
+
+
+{# SQL to search and never to run: it has no comments, no final semicolon, and nothing between its quotes. #}
+{% macro _code_of(sql) %}
+  {% set code = (sluice._without_comments(sql | string) | trim).rstrip(';') | trim %}
+  {{ return(modules.re.sub(sluice._quoted_text_pattern(code), "''", code)) }}
 {% endmacro %}

@@ -1,21 +1,18 @@
 {# When two values or rows are the same. They are compared as text, because JSON, maps and NULL have no `=`. #}
 
-{# Text that tells any two values of a type apart, under no collation. A decimal loses the zeros at its end, so that
-   a value keeps its text when its column widens. #}
+{# Text that tells any two values of a type apart, under no collation and in any time zone. A decimal loses the zeros at its
+   end, so that a value keeps its text when its column widens. #}
 {% macro _telling_text(value, type='') %}
-  {% set engine = sluice._engine() %}
-  {% set text = sluice[engine.exact_text](value, type) if engine.exact_text else 'cast(' ~ value ~ ' as ' ~ dbt.type_string() ~ ')' %}
-  {% if modules.re.match('(?i)^(decimal|numeric)\\(\\d+, ?[1-9]\\d*\\)$', type) %}
-    {% set form = engine.without_zeros or "trim(trailing '.' from trim(trailing '0' from <decimal>))" %}
-    {{ return(form | replace('<decimal>', text)) }}
-  {% endif %}
-  {{ return(text) }}
+  {% set own = sluice._engine().exact_text %}
+  {% set text = sluice[own](value, type) if own else 'cast(' ~ value ~ ' as ' ~ dbt.type_string() ~ ')' %}
+  {{ return(sluice._without_final_zeros(text, type) if ',' in type else text) }}
 {% endmacro %}
 
 
 {# A value as text for people to read. #}
 {% macro _shown_text(value, type='') %}
-  {{ return(sluice[sluice._engine().readable_text or '_telling_text'](value, type)) }}
+  {% set own = sluice._engine().readable_text %}
+  {{ return(sluice._without_final_zeros(sluice[own](value, type), type) if own else sluice._telling_text(value, type)) }}
 {% endmacro %}
 
 
@@ -64,4 +61,43 @@
     {% do parts.append('coalesce(' ~ part ~ ", '-')" if nulls_match else part) %}
   {% endfor %}
   {{ return('(' ~ parts | join(' || ') ~ ')') }}
+{% endmacro %}
+
+
+{% macro _without_final_zeros(text, type) %}
+  {% set form = sluice._engine().without_zeros or "trim(trailing '.' from trim(trailing '0' from <decimal>))" %}
+  {{ return(form | replace('<decimal>', text) if modules.re.match('(?i)^(decimal|numeric)\\(\\d+, ?[1-9]\\d*\\)$', type) else text) }}
+{% endmacro %}
+
+
+{# How rows that have the columns `earlier` are compared with rows that have the columns `present`, in those with these `ids`.
+   A value is compared as its present type would store it. Returns a fingerprint for each side, and for each a `near` value that
+   is cheaper and is equal whenever the fingerprints are. A statement with these has to come after `_try_cast_setup`. #}
+{% macro _comparison(earlier, present, ids) %}
+  {% set old_columns, now = sluice._by_id(earlier), sluice._by_id(present) %}
+  {% set before, after, same = [], [], [] %}
+  {% for id in ids if id in old_columns and id in now %}
+    {% set old, new = old_columns[id], now[id] %}
+    {% set alike = sluice._alike(old.type, new.type) %}
+    {% set converts = not alike and sluice._converts(old.type, new.type) and sluice._can_compare(old.type, new.type) %}
+    {% set type = new.type if alike or converts else sluice._type_for_both(old.type, new.type) %}
+    {% set value = old.quoted if alike else sluice._try_cast(old.quoted, type) if converts else sluice._widened(old.quoted, old.type, type) %}
+    {% do before.append(dict(new, type=type, quoted=value)) %}
+    {% do after.append(dict(new, type=type, quoted=sluice._widened(new.quoted, new.type, type))) %}
+    {% do same.append(new) if alike %}
+  {% endfor %}
+  {{ return({
+    'earlier': sluice._fingerprint(before) if before else "''", 'present': sluice._fingerprint(after) if after else "''",
+    'near': 'coalesce(' ~ sluice._plain_value(same) ~ ", '')",
+  }) }}
+{% endmacro %}
+
+
+{# The text of the first of `columns` that is simple enough to compare quickly. #}
+{% macro _plain_value(columns) %}
+  {% set plain_types = '(?i)((big)?int(eger)?|text|varchar|character varying|string|uuid|date|timestamp)\\b[^\\[]*$' %}
+  {% for column in columns if modules.re.match(plain_types, column.type) %}
+    {{ return(sluice._telling_text(column.quoted)) }}
+  {% endfor %}
+  {{ return("''") }}
 {% endmacro %}

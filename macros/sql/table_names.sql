@@ -1,6 +1,6 @@
-{# The name of a table that sluice keeps for a model, such as its `quarantine`. #}
-{% macro _companion(relation, kind) %}
-  {% set own_schema = (var('sluice_quarantine_schema', none) or '') | trim %}
+{# The name of a table that sluice keeps for a model, such as its `quarantine`. By default it is `kept_in` today's schema. #}
+{% macro _companion(relation, kind, kept_in=none) %}
+  {% set own_schema = (var('sluice_quarantine_schema', none) or '') | trim if kept_in is none else kept_in %}
   {% set stem = (relation.schema ~ '__' if own_schema else '') ~ relation.identifier %}
   {{ return(api.Relation.create(
     database=relation.database, schema=own_schema or relation.schema,
@@ -32,8 +32,8 @@
 
 
 {# That table if it exists, unless it is one of the project's own nodes. Otherwise none. #}
-{% macro _own_companion(relation, kind) %}
-  {% set existing = sluice._existing(sluice._companion(relation, kind)) %}
+{% macro _own_companion(relation, kind, kept_in=none) %}
+  {% set existing = sluice._existing(sluice._companion(relation, kind, kept_in)) %}
   {{ return(existing if existing and not sluice._node_stored_as(existing) else none) }}
 {% endmacro %}
 
@@ -64,17 +64,33 @@
 {% endmacro %}
 
 
-{# Notes the names that the schema of `relation` has now, for `_earlier_companion`. #}
+{# Notes the names that the schema of `relation` has now, for `_was_listed`. #}
 {% macro _note_names_beside(relation) %}
   {% set names = sluice._names_beside(relation) | map('lower') | list %}
   {% do sluice._remember('names:' ~ sluice._location(relation), dict(zip(names, names) | list)) %}
-  {% do sluice._commit() %}
 {% endmacro %}
 
 
-{# `_own_companion`, for a kind of table that this run has not made. #}
+{# `_own_companion`, for a kind of table that no write of this run has made. #}
 {% macro _earlier_companion(relation, kind) %}
-  {% set wanted = sluice._companion(relation, kind) %}
-  {% set names = sluice._recall('names:' ~ sluice._location(wanted)) %}
-  {{ return(sluice._own_companion(relation, kind) if names is none or wanted.identifier | lower in names else none) }}
+  {{ return(none if sluice._was_listed(sluice._companion(relation, kind)) is false else sluice._own_companion(relation, kind)) }}
+{% endmacro %}
+
+
+{# Whether a relation is among the names of its schema at the start of the run, or none if those were not noted. #}
+{% macro _was_listed(relation) %}
+  {% set names = sluice._recall('names:' ~ sluice._location(relation)) %}
+  {{ return(none if names is none else relation.identifier | lower in names) }}
+{% endmacro %}
+
+
+{% macro _is_there(relation) %}
+  {% set listed = sluice._was_listed(relation) %}
+  {{ return((sluice._existing(relation) is not none) if listed is none else listed) }}
+{% endmacro %}
+
+
+{# For a table that the start of the run makes after it has noted those names. #}
+{% macro _note_listed(relation) %}
+  {% do (sluice._recall('names:' ~ sluice._location(relation)) or {}).update({relation.identifier | lower: true}) %}
 {% endmacro %}

@@ -8,7 +8,7 @@
 
 {# The statement that makes a table, and fails if another run has made it meanwhile. #}
 {% macro _create_sql(relation, sql) %}
-  {{ return('create table ' ~ relation ~ sluice._engine().table_options ~ ' as\n' ~ sql) }}
+  {{ return('create table ' ~ relation ~ sluice._table_options(relation) ~ ' as\n' ~ sql) }}
 {% endmacro %}
 
 
@@ -20,7 +20,7 @@
 
 {% macro _create_or_replace_sql(relation, existing, sql) %}
   {% set other_type = [sluice._drop_sql(existing)] if existing and existing.type != relation.type else [] %}
-  {% set options = sluice._engine().table_options if relation.type == 'table' else '' %}
+  {% set options = sluice._table_options(relation) if relation.type == 'table' else '' %}
   {{ return(other_type + ['create or replace ' ~ relation.type ~ ' ' ~ relation.render() ~ options ~ ' as\n' ~ sql]) }}
 {% endmacro %}
 
@@ -57,4 +57,36 @@
 {% macro _create_scratch_sql(relation, sql) %}
   {% set own = sluice._engine().create_scratch_sql %}
   {{ return(sluice[own](relation, sql) if own else sluice._create_or_replace_sql(relation, none, sql)) }}
+{% endmacro %}
+
+
+{# What follows the name of a table in the statement that creates it. #}
+{% macro _table_options(relation) %}
+  {% set engine = sluice._engine() %}
+  {{ return(sluice[engine.own_table_options](relation) if engine.own_table_options else engine.table_options) }}
+{% endmacro %}
+
+
+{# The statements that delete the rows of one of sluice's tables that meet `condition`. #}
+{% macro _delete_sql(relation, condition='true') %}
+  {% set own = sluice._engine().before_delete_sql %}
+  {{ return((sluice[own](relation) if own else []) + ['delete from ' ~ relation ~ '\nwhere ' ~ condition]) }}
+{% endmacro %}
+
+
+{# The `column mask` or the `row filter` that the engine's catalog shows on a relation, or none. #}
+{% macro _policy_in_the_catalog(relation) %}
+  {% set own = sluice._engine().policy_on %}
+  {{ return(sluice[own](relation) if own and flags.WHICH in ['build', 'run', 'snapshot', 'retry', 'run-operation'] else none) }}
+{% endmacro %}
+
+
+{# Whether a view is dropped along with any table that it reads. #}
+{% macro _views_go_with_their_tables() %}
+  {{ return(sluice._engine().binds_views) }}
+{% endmacro %}
+
+
+{% macro _catalog_has_policies() %}
+  {{ return(sluice._engine().policy_on) }}
 {% endmacro %}

@@ -64,3 +64,10 @@
   {% set escaped = text | string | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '\\u0024{') %}
   {{ return(escaped | replace('\n', '\\n') | replace('\r', '\\r')) }}
 {% endmacro %}
+
+
+{# The start or the end of a microbatch, as the adapter compares the model's `event_time` with it. #}
+{% macro _batch_bound(moment) %}
+  {% set utc_text, form = (moment | string)[:19], sluice._engine().batch_bound %}
+  {{ return(form | replace('<time>', utc_text ~ '+00:00') if form else sluice._timestamp(utc_text)) }}
+{% endmacro %}

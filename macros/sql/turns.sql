@@ -19,7 +19,7 @@
 
 
 {% macro _create_once_sql(relation, definitions) %}
-  {{ return('create table if not exists ' ~ relation ~ ' (\n  ' ~ definitions | join(',\n  ') ~ '\n)' ~ sluice._engine().table_options) }}
+  {{ return('create table if not exists ' ~ relation ~ ' (\n  ' ~ definitions | join(',\n  ') ~ '\n)' ~ sluice._table_options(relation)) }}
 {% endmacro %}
 
 
@@ -40,5 +40,4 @@
       {% do sluice._run('alter table ' ~ relation ~ ' add column if not exists ' ~ definition) %}
     {% endfor %}
   {% endif %}
-  {% do sluice._commit() %}
 {% endmacro %}

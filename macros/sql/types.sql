@@ -48,12 +48,15 @@
 {% endmacro %}
 
 
-{# A timestamp holds every date, and a double every number of 15 digits. #}
+{# A timestamp holds every date, one with a zone every one without, and a double every number of 15 digits. #}
 {% macro _holds_every(wide, narrow) %}
+  {% set local = ['timestamp', 'timestamp without time zone', 'timestamp_ntz'] %}
   {% if wide | lower in ['double', 'double precision'] %}
     {{ return(sluice._digits(narrow) and sluice._digits(narrow) | sum <= 15) }}
+  {% elif wide | lower == 'timestamp with time zone' or (wide, narrow) == ('timestamp', 'timestamp_ntz') %}
+    {{ return(narrow | lower in local + ['date']) }}
   {% endif %}
-  {{ return(narrow | lower == 'date' and wide | lower in ['timestamp', 'timestamp without time zone', 'timestamp_ntz']) }}
+  {{ return(narrow | lower == 'date' and wide | lower in local) }}
 {% endmacro %}
 
 
@@ -94,4 +97,22 @@
 {% macro _converts(old, new) %}
   {% set plain = ['number', 'time', 'text'] %}
   {{ return(old | lower != new | lower and sluice._type_family(old) in plain and sluice._type_family(new) in plain) }}
+{% endmacro %}
+
+
+{# Whether a value of one type can be told again in the other. #}
+{% macro _can_compare(old, new) %}
+  {% set families = [sluice._type_family(old), sluice._type_family(new)] %}
+  {{ return(families[0] == families[1] or 'text' in families or 'null' in families) }}
+{% endmacro %}
+
+
+{# A select list of `columns` for a table that sluice keeps, in types that take any later value of theirs. #}
+{% macro _kept_values(columns) %}
+  {% set own, values = sluice._engine().kept_types, [] %}
+  {% set types = sluice[own](columns) if own else {} %}
+  {% for column in columns %}
+    {% do values.append('cast(' ~ column.quoted ~ ' as ' ~ types[column.id] ~ ') as ' ~ column.quoted if column.id in types else column.quoted) %}
+  {% endfor %}
+  {{ return(values) }}
 {% endmacro %}

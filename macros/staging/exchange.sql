@@ -19,17 +19,17 @@
 
 
 {# Removes from a `table`, which is a `relation` and its `columns`, each row that equals one of the query `rows`. Returns
-   how many rows that query has. #}
+   how many rows that query has. The stage gets none of their values, since a table that is dropped may be brought back. #}
 {% macro _remove_rows(write, table, rows) %}
   {% set stage = sluice._new_stage(write, 'changes') %}
   {% set changes -%}
-select {{ sluice._column_list(table.columns) }},
+select {% for column in table.columns %}case when false then {{ column.quoted }} end as {{ column.quoted }}, {% endfor %}
   {{ sluice._fingerprint(table.columns) }} as _sluice__mark, '' as _sluice__bucket, false as _sluice__stays
 from (
 {{ rows }}
 ) as _sluice_removed
   {%- endset %}
-  {% set count = sluice._count_rows(stage, sluice._create_stage_sql(stage, changes)) %}
+  {% set count = sluice._count_rows(stage, sluice._try_cast_setup() + sluice._create_stage_sql(stage, changes)) %}
   {% if count %}
     {% do sluice._run_all(sluice._exchange_rows_sql(table.relation, table.columns, "''", stage)) %}
   {% endif %}

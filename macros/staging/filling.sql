@@ -4,7 +4,8 @@
 {% macro _refill_sql(write, relation, sql) %}
   {% if sluice._engine().transactions %}
     {% set fresh = sluice._new_stage(write, 'fresh') %}
-    {{ return(sluice._create_stage_sql(fresh, sql) + ['delete from ' ~ relation, 'insert into ' ~ relation ~ ' select * from ' ~ fresh]) }}
+    {% set insert = 'insert into ' ~ relation ~ ' select * from ' ~ fresh %}
+    {{ return(sluice._create_stage_sql(fresh, sql) + sluice._delete_sql(relation) + [insert]) }}
   {% endif %}
   {{ return(sluice._replace_sql(relation, relation, sql)) }}
 {% endmacro %}

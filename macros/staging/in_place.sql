@@ -18,13 +18,13 @@
 
 
 {# A contract's constraints would refuse the rows before the gate saw them. An index, or a post-hook's DDL, would meet
-   rows whose delete is not committed. A table with a layout is left to dbt. #}
+   rows whose delete is not committed. A table with a layout is left to dbt. A table's statistics would remember the excluded
+   values of a withheld row. #}
 {% macro _takes_every_row(node, call) %}
-  {% set has_layout = call.keywords.values() | select | list %}
+  {% set meta, has_layout = sluice._meta(node), call.keywords.values() | select | list %}
   {% set has_hooks = (node.config.get('post-hook') or node.config.get('post_hook')) and sluice._other_hooks(node, 'post') %}
-  {% set is_special = has_layout or has_hooks or sluice._has_contract(node) or node.config.get('indexes') %}
-  {% set has_all_columns = not sluice._meta(node).get('quarantine_only') %}
-  {{ return(true if call.makes_table and has_all_columns and (call.temporary or not is_special) else false) }}
+  {% set is_special = has_layout or has_hooks or sluice._has_contract(node) or node.config.get('indexes') or meta.get('quarantine_exclude') %}
+  {{ return(true if call.makes_table and not meta.get('quarantine_only') and (call.temporary or not is_special) else false) }}
 {% endmacro %}
 
 
@@ -33,7 +33,7 @@
   {% set aside = sluice._new_stage(write, 'aside') %}
   {% do sluice._run_all(sluice._create_stage_sql(aside, 'select * from ' ~ table) + [sluice._drop_sql(table)]) %}
   {% do sluice._forget_stage(write, 'dbt') %}
-  {{ return(sluice._stage_copy(write, 'select * from ' ~ aside, others, amended=false, sorted=true, preamble='')) }}
+  {{ return(sluice._stage_copy(write, 'select * from ' ~ aside, others, sorted=true, preamble='')) }}
 {% endmacro %}
 
 

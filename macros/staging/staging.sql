@@ -9,11 +9,11 @@
      columns     the query's, and `others` for those of the other tables
      in_place    which way it is
      is_dbts     whether the table is the one that dbt asked for in `call`
-     row_id      the column that tells its rows apart, or none if they are `amended`
+     row_id      the column that tells its rows apart
      carried     the columns of sluice's that have to stay with a row, and `order_by` if they restore the query's order #}
 {% macro _stage_rows(write, call, query, others, amended) %}
   {% set in_place = sluice._engine().transactions and not amended %}
-  {{ return(sluice._stage_in_place(write, call, query, others) if in_place else sluice._stage_copy(write, query, others, amended)) }}
+  {{ return(sluice._stage_in_place(write, call, query, others) if in_place else sluice._stage_copy(write, query, others)) }}
 {% endmacro %}
 
 

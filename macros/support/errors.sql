@@ -27,7 +27,9 @@
 {% endmacro %}
 
 
+{# dbt puts a stack of macros under a compilation error, and none under this one, which it calls a runtime error. #}
 {% macro _raise_problems(problems) %}
   {% set heading = 'sluice found ' ~ problems | length ~ (' problem' if problems | length == 1 else ' problems') %}
-  {% do exceptions.raise_compiler_error(heading ~ ':\n- ' ~ problems | join('\n- ')) %}
+  {% set raise = exceptions.raise_dependency_error if dbt_version.startswith('1.') else exceptions.raise_compiler_error %}
+  {% do raise(heading ~ ':\n- ' ~ problems | join('\n- ')) %}
 {% endmacro %}

@@ -43,11 +43,12 @@
 {% endmacro %}
 
 
-{# What the var `sluice_override` makes of `every` rule, which is `warn`, `shadow` or none, and the `names` of the
-   single rules that it lifts, in lower case. #}
+{# What the var `sluice_override` asks for:
+     every    `warn` or `shadow` if no rule is to withhold or block anything, or none
+     rules    `warn` or `quarantine` by the name of a rule in lower case. The empty name stands for all #}
 {% macro _override() %}
   {% set given = var('sluice_override', none) %}
-  {{ return({'every': none, 'names': []} if given is none else sluice._given_override(given)) }}
+  {{ return({'every': none, 'rules': {}} if given is none else sluice._given_override(given)) }}
 {% endmacro %}
 
 
@@ -67,12 +68,15 @@
 
 
 {% macro _given_override(given) %}
-  {% set word = sluice._word(given) %}
-  {% if given is mapping and not given.values() | map('string') | map('trim') | map('lower') | reject('equalto', 'warn') | list %}
-    {{ return({'every': none, 'names': given | map('string') | map('trim') | map('lower') | list}) }}
-  {% elif word not in ['warn', 'shadow', 'none', 'false', 'off', ''] %}
-    {% do sluice._refuse(['The var sluice_override is ' ~ tojson(given) ~ '. Write warn or shadow for every rule, or '
-      ~ '{rule_name: warn} for single rules.']) %}
+  {% set word, actions, rules = sluice._word(given), ['warn', 'quarantine'], {} %}
+  {% for name, action in (given.items() if given is mapping else []) %}
+    {% do rules.update({name | string | trim | lower: sluice._word(action)}) %}
+  {% endfor %}
+  {% if given is mapping and not rules.values() | reject('in', actions) | list %}
+    {{ return({'every': none, 'rules': rules}) }}
+  {% elif word not in actions + ['shadow', 'none', 'false', 'off', ''] %}
+    {% do sluice._refuse(['The var sluice_override is ' ~ tojson(given) ~ '. Write quarantine, warn or shadow for every rule, '
+      ~ 'or {rule_name: quarantine} or {rule_name: warn} for single rules.']) %}
   {% endif %}
-  {{ return({'every': word if word in ['warn', 'shadow'] else none, 'names': []}) }}
+  {{ return({'every': word if word in ['warn', 'shadow'] else none, 'rules': {'': word} if word in actions else {}}) }}
 {% endmacro %}

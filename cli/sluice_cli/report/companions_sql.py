@@ -36,7 +36,7 @@ def metrics(dialect: Dialect, row_values: bool) -> str:
 
     Without `row_values`, a group has a number in place of its label, and figures that are one row's value are left out.
     """
-    of_many_rows = "metric not in ('min', 'max') and not (metric in ('mean', 'sum') and group_rows = 1)"
+    of_many_rows = "(metric not in ('min', 'max', 'mean', 'sum') or blended = 1)"
     numbered = f"case when group_label = '' then '' else 'group ' || cast(place as {dialect.text}) end"
     return f"""
         with points as (

@@ -1,7 +1,7 @@
 {# A stage that a killed run leaves waits a week for the next run, which finishes that write with it. #}
 {% macro _bigquery_create_scratch_sql(relation, sql) %}
-  {% set options = 'options (expiration_timestamp = timestamp_add(current_timestamp(), interval 7 day))' %}
-  {{ return(['create or replace ' ~ relation.type ~ ' ' ~ relation ~ '\n' ~ options ~ ' as\n' ~ sql]) }}
+  {% set expiry = 'expiration_timestamp = timestamp_add(current_timestamp(), interval 7 day)' %}
+  {{ return(['create or replace ' ~ relation.type ~ ' ' ~ relation ~ sluice._bigquery_own_table_options(relation, [expiry]) ~ ' as\n' ~ sql]) }}
 {% endmacro %}
 
 
@@ -50,4 +50,17 @@
 {# One statement, because a table takes only five changes in ten seconds. #}
 {% macro _bigquery_add_columns(relation, definitions) %}
   {% do sluice._run('alter table ' ~ relation ~ '\nadd column if not exists ' ~ definitions | join(',\nadd column if not exists ')) %}
+{% endmacro %}
+
+
+{# A table with a model's rows is encrypted with that model's key. The model is the one whose name it starts with. #}
+{% macro _bigquery_own_table_options(relation, others=[]) %}
+  {% set keys = [] %}
+  {% for node in graph.nodes.values() | selectattr('config.kms_key_name') | sort(attribute='alias') if relation.type == 'table' %}
+    {% set stem = sluice._companion(sluice._node_relation(node), '') %}
+    {% if stem.schema == relation.schema and relation.identifier.startswith(stem.identifier) %}
+      {% do keys.append('kms_key_name = ' ~ sluice._literal(node.config.kms_key_name)) %}
+    {% endif %}
+  {% endfor %}
+  {{ return('\noptions (' ~ (others + keys[-1:]) | join(', ') ~ ')' if others or keys else '') }}
 {% endmacro %}

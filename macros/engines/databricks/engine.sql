@@ -8,6 +8,7 @@
     native_materializations=['streaming_table', 'materialized_view'],
     outdated_adapter='_databricks_outdated_adapter',
     strategy_facts='_databricks_strategy_facts',
+    policy_on='_databricks_policy_on',
     hidden_policies='_databricks_hidden_policies'
   )) }}
 {% endmacro %}
@@ -46,4 +47,25 @@
     {{ return(none) }}
   {% endif %}
   {{ return('in Unity Catalog a tag or a policy can give the model a mask or a row filter that dbt does not know of') }}
+{% endmacro %}
+
+
+{# One query for each catalog in an invocation. A policy that applies by a tag is not listed there. #}
+{% macro _databricks_policy_on(relation) %}
+  {% set catalog = (relation.database or 'hive_metastore') | lower %}
+  {% set key = 'policies:' ~ catalog %}
+  {% if catalog != 'hive_metastore' and sluice._recall(key) is none %}
+    {% set sql %}
+select table_schema, table_name, 'column mask' as policy
+from `system`.information_schema.column_masks where table_catalog = {{ sluice._literal(catalog) }}
+union all
+select table_schema, table_name, 'row filter' from {{ sluice._quoted(catalog) }}.information_schema.row_filters
+    {% endset %}
+    {% set found = {} %}
+    {% for row in sluice._fetch(sql) %}
+      {% do found.update({(row.table_schema ~ '.' ~ row.table_name) | lower: row.policy}) %}
+    {% endfor %}
+    {% do sluice._remember(key, found) %}
+  {% endif %}
+  {{ return((sluice._recall(key) or {}).get((relation.schema ~ '.' ~ relation.identifier) | lower)) }}
 {% endmacro %}

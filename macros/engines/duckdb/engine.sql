@@ -19,7 +19,10 @@
     'attempt': '_duckdb_attempt' if sessions else none,
     'describe_each': '_duckdb_describe_each',
     'carry_over_rollback': '_duckdb_carry_over_rollback',
+    'batch_bound': "'<time>'",
     'exact_text': '_duckdb_exact_text',
+    'readable_text': '_duckdb_readable_text',
+    'cast_in_place_or_null': '_duckdb_cast_in_place_or_null',
     'hash_row': '_duckdb_hash_row',
     'wider_type': '_duckdb_wider_type',
     'matches_whole': '_duckdb_matches_whole',
@@ -42,8 +45,8 @@
 
 {# Going through bytes sheds the column's collation, which would clash with another column's. #}
 {% macro _duckdb_exact_text(value, type) %}
-  {% set text = 'cast(' ~ value ~ ' as varchar)' %}
-  {{ return('decode(encode(' ~ text ~ '))' if not type or type | upper in ['VARCHAR', 'TEXT'] or 'COLLATE' in type | upper else text) }}
+  {% set plain = not type or type | upper in ['VARCHAR', 'TEXT'] or 'COLLATE' in type | upper %}
+  {{ return('decode(encode(cast(' ~ value ~ ' as varchar)))' if plain else sluice._duckdb_typed_text(value, type | upper)) }}
 {% endmacro %}
 
 

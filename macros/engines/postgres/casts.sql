@@ -6,7 +6,7 @@
   {% set text = '(cast(' ~ value ~ ' as text) collate "C")' %}
   {% set name = (type | lower).split() | join(' ') %}
   {% set form = sluice._postgres_number_form(value, text, name)
-    or sluice._postgres_time_form(text, name)
+    or sluice._postgres_time_form(value, text, name)
     or sluice._postgres_other_form(text, name) %}
   {% if not form %}
     {{ return(none) }}
@@ -43,8 +43,9 @@
 {% endmacro %}
 
 
-{# Dates are in ISO order, which no DateStyle reads differently. A JSON path can try a day without throwing. #}
-{% macro _postgres_time_form(text, name) %}
+{# Dates are in ISO order, which no DateStyle reads differently. A JSON path can try a day without throwing. A plain cast
+   to a type without a zone would drop an offset. #}
+{% macro _postgres_time_form(value, text, name) %}
   {% set time = '(?:[01]?[0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,9})?)?' %}
   {% set zone = '(?: ?(?:[zZ]|UTC|[+-](?:0[0-9]|1[0-5])(?::?[0-5][0-9])?))?' %}
   {% if modules.re.match('^time ?(\\(\\d\\))?( without time zone)?$', name) %}
@@ -55,7 +56,10 @@
   {% set day = 'substring(' ~ text ~ " from '[0-9]+-[0-9]+-[0-9]+')" %}
   {% set shape = ' *(?!0000)[0-9]{4}-(?:0?[1-9]|1[0-2])-(?:0?[1-9]|[12][0-9]|3[01])(?:[T ]' ~ time ~ zone ~ ')? *' %}
   {% set exists = 'jsonb_path_exists(to_jsonb(' ~ day ~ '), ' ~ sluice._literal('$.datetime("YYYY-MM-DD")') ~ ", '{}', true)" %}
-  {{ return({'checks': [sluice._matches_whole(text, shape), exists], 'value': text}) }}
+  {% set has_offset = text ~ " ~ ':.*[+-]' and cast(pg_typeof(" ~ value ~ ") as text) not like 'time%'" %}
+  {% set in_utc = 'case when ' ~ has_offset ~ ' then cast(' ~ text ~ " as timestamptz) at time zone 'UTC'"
+    ~ ' else cast(' ~ text ~ ' as timestamp) end' %}
+  {{ return({'checks': [sluice._matches_whole(text, shape), exists], 'value': in_utc if sluice._lacks_a_zone(name) else text}) }}
 {% endmacro %}
 
 

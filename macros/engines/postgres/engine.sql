@@ -11,6 +11,7 @@
     'is_date': "cast(pg_typeof(<value>) as text) = 'date'",
     'attempt': '_postgres_attempt',
     'row_id': 'ctid',
+    'binds_views': true,
     'folds_to': 'lower',
     'name_bytes': 63,
     'schema_takes_database': false,
@@ -35,6 +36,8 @@
     'create_scratch_sql': '_postgres_create_scratch_sql',
     'replace_relation_sql': '_postgres_replace_relation_sql',
     'discard_table_sql': '_postgres_discard_table_sql',
+    'before_delete_sql': '_postgres_before_delete_sql',
+    'kept_types': '_postgres_kept_types',
     'delete_staged_sql': '_postgres_delete_staged_sql',
     'exchange_rows_sql': '_postgres_exchange_rows_sql',
     'create_shared': '_postgres_create_shared',
@@ -66,6 +69,9 @@
 
 
 {% macro _postgres_exact_text(value, type) %}
+  {% if modules.re.match('timestamp.* with time zone$', type) %}
+    {{ return('((cast(' ~ value ~ " at time zone 'UTC' as text) || '+00') collate \"C\")") }}
+  {% endif %}
   {% set trimmed = 'trim_scale(' ~ value ~ ')' if type == 'numeric' else value %}
   {{ return('(cast(' ~ trimmed ~ ' as text) collate "C")') }}
 {% endmacro %}

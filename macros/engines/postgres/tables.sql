@@ -33,6 +33,7 @@ end $sluice$
 {% macro _postgres_refill(relation, next) -%}
   {%- set old, new = sluice._postgres_oid(relation), sluice._postgres_oid(next) %}
   {%- set alter = sluice._literal('alter table ' ~ relation ~ ' ') %}
+  {{ sluice._postgres_identify_rows(relation) }}
   delete from {{ relation }};
   for changed in
     select attname, old.type as old_type, new.type as new_type
@@ -84,6 +85,7 @@ do $sluice$
 begin
   {{ sluice._drop_sql(relation) }};
 exception when dependent_objects_still_exist then
+  {{ sluice._postgres_identify_rows(relation) }}
   delete from {{ relation }};
 end $sluice$
   {%- endset %}
@@ -103,7 +105,7 @@ where ctid in (
   where {{ sluice._fingerprint(columns) }} in (select _sluice__mark from {{ changes }})
 )
   {%- endset %}
-  {{ return([delete, sluice._put_back_sql(relation, columns, changes)]) }}
+  {{ return(sluice._postgres_before_delete_sql(relation) + [delete, sluice._put_back_sql(relation, columns, changes)]) }}
 {% endmacro %}
 
 
@@ -122,4 +124,30 @@ where ctid in (
     where lower(nspname) = {{ sluice._literal(schema.schema | lower) }} and relkind in ('r', 'p', 'v', 'm', 'f')
   {% endset %}
   {{ return(sluice._fetch(sql) | map(attribute='relname') | list) }}
+{% endmacro %}
+
+
+{# Postgres refuses any delete from a published table that has no replica identity. Only the table's owner can give it one, so
+   that is done only where it is needed. #}
+{% macro _postgres_before_delete_sql(relation) %}
+  {{ return(['do $sluice$\nbegin\n' ~ sluice._postgres_identify_rows(relation) ~ '\nend $sluice$']) }}
+{% endmacro %}
+
+
+{% macro _postgres_identify_rows(relation) -%}
+  if exists (
+    select from pg_class
+    join pg_publication_tables on tablename = relname and to_regnamespace(quote_ident(schemaname)) = relnamespace
+    where oid = {{ sluice._postgres_oid(relation) }} and relreplident = 'd'
+      and not exists (select from pg_index where indrelid = oid and indisprimary)
+  ) then
+    alter table {{ relation }} replica identity full;
+  end if;
+{%- endmacro %}
+
+
+{# A row has to fit into 8,160 bytes along with sluice's columns. A decimal takes only the bytes that its value needs. #}
+{% macro _postgres_kept_types(columns) %}
+  {% set wide = columns | selectattr('type', 'equalto', 'bigint') | map(attribute='id') | list if columns | length > 900 else [] %}
+  {{ return(dict(zip(wide, ['numeric(19,0)'] * wide | length) | list)) }}
 {% endmacro %}

@@ -8,7 +8,7 @@
 
 
 {% macro _snowflake_is_nested(type) %}
-  {{ return(modules.re.match('(?i)^(variant|array|object|map)\\b', type) is not none) }}
+  {{ return(modules.re.match('(?i)^(variant|array|object|map|vector)\\b', type) is not none) }}
 {% endmacro %}
 
 
@@ -17,6 +17,8 @@
   {% set text = sluice._snowflake_readable_text(value, type) %}
   {% if sluice._snowflake_is_nested(type) or modules.re.match('(?i)^(decimal|varchar|text|boolean)\\b', type) %}
     {{ return(text) }}
+  {% elif type.startswith('timestamp_ltz') %}
+    {{ return('cast(date_part(epoch_nanosecond, ' ~ value ~ ') as varchar)') }}
   {% endif %}
   {{ return('(' ~ text ~ " || '#' || cast(hash(" ~ value ~ ') as varchar))') }}
 {% endmacro %}
@@ -25,7 +27,7 @@
 {# The empty collation is none. #}
 {% macro _snowflake_readable_text(value, type) %}
   {% if sluice._snowflake_is_nested(type) %}
-    {{ return('to_json(to_variant(' ~ value ~ '))') }}
+    {{ return('to_json(to_variant(' ~ ('cast(' ~ value ~ ' as array)' if type.startswith('vector') else value) ~ '))') }}
   {% elif type.startswith(('geography', 'geometry')) %}
     {{ return('st_asewkt(' ~ value ~ ')') }}
   {% endif %}
@@ -59,4 +61,12 @@
   {% endif %}
   {% set parsed = 'try_parse_json(' ~ text ~ ')' %}
   {{ return('as_' ~ type | lower ~ '(' ~ parsed ~ ')' if type | lower in ['array', 'object'] else parsed) }}
+{% endmacro %}
+
+
+{# A cast to a type without a zone would drop an offset. #}
+{% macro _snowflake_cast_in_place_or_null(value, type) %}
+  {% set cast, text = sluice._snowflake_cast_or_null(value, type), 'cast(' ~ value ~ ' as varchar)' %}
+  {% set in_utc = "cast(convert_timezone('UTC', try_cast(" ~ text ~ ' as timestamp_tz)) as ' ~ type ~ ')' %}
+  {{ return('iff(regexp_like(' ~ text ~ ", '.*:.*[+-].*'), " ~ in_utc ~ ', ' ~ cast ~ ')' if sluice._lacks_a_zone(type) else cast) }}
 {% endmacro %}

@@ -40,6 +40,7 @@
 
 {# Every materialization applies grants once its write is done, and before it commits. #}
 {% macro default__apply_grants(relation, grant_config, should_revoke=true) %}
+  {% do sluice._clone_decisions() if execute and flags.WHICH == 'clone' and sluice._is_this(relation) %}
   {% do sluice._after_the_write() if sluice._building() and sluice._has_rules(model.unique_id) and sluice._is_this(relation) %}
   {{ return(sluice._next_macro('apply_grants', adapter.dispatch('apply_grants'))(relation, grant_config, should_revoke)) }}
 {% endmacro %}

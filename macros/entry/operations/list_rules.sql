@@ -50,7 +50,7 @@
     {% else %}
       {% set found = sluice._rules_from([test], node) %}
       {% for rule in found.rules %}
-        {% set action = rule.declared ~ (', in shadow' if rule.shadow else ', lifted' if rule.lifted else '') %}
+        {% set action = sluice._action_in_words(rule) ~ (', in shadow' if rule.shadow else '') %}
         {% do lines.append([rule.name, action, sluice._how_enforced(rule, node), rule.condition.split() | join(' ')] | join(' | ')) %}
       {% endfor %}
       {% for problem in found.problems %}

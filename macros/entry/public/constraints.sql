@@ -5,7 +5,9 @@
   {% set node = graph.nodes[model.unique_id] %}
   {% set wanted = sluice._wanted_constraints(node, [{'not_null': not_null, 'checks': checks}], say=true) %}
   {% set stored = node.config.materialized in ['table', 'incremental'] %}
-  {% set found = sluice._constraints_on(this) if stored else {'obstacle': 'it is a ' ~ node.config.materialized} %}
+  {% set policy = sluice._policy_of(node) if stored and wanted and sluice._catalog_has_policies() else none %}
+  {% set found = {'obstacle': 'Databricks takes no CHECK on a table with a ' ~ policy} if policy
+    else sluice._constraints_on(this) if stored else {'obstacle': 'it is a ' ~ node.config.materialized} %}
   {% if not found.obstacle %}
     {% do sluice._reconcile_constraints(node, wanted, found) %}
   {% elif wanted %}

@@ -8,30 +8,16 @@
 {% endmacro %}
 
 
+{# A view shows the rows of the tables that it reads, through any number of views. #}
 {% macro _mention_unkept_views(views) %}
-  {% for node in views if sluice._plan(node).may_block and sluice._reads_rebuilt_rows(node) %}
-    {% do sluice._say(node.name, none, 'it is a view over a table that this run writes, so a rule that blocks it cannot keep the last '
-      ~ 'good rows. Make it a table, or put the rule on the model that it reads.') %}
-  {% endfor %}
-{% endmacro %}
-
-
-{# Whether this run writes a table that a view reads, through any number of views. #}
-{% macro _reads_rebuilt_rows(view) %}
-  {% set reached = [view.unique_id] %}
-  {% for _ in range(graph.nodes | length) %}
-    {% if loop.index > reached | length %}
-      {{ return(false) }}
+  {% set live = ['view', 'ephemeral'] %}
+  {% for node in views if sluice._plan(node).may_block %}
+    {% set tables = sluice._ancestors(node, through=live) | rejectattr('config.materialized', 'in', live) %}
+    {% if tables | selectattr('unique_id', 'in', selected_resources) | list %}
+      {% do sluice._say(node.name, none, 'it is a view over a table that this run writes, so a rule that blocks it cannot keep the last '
+        ~ 'good rows. Make it a table, or put the rule on the model that it reads.') %}
     {% endif %}
-    {% for id in graph.nodes[reached[loop.index0]].depends_on.nodes if id in graph.nodes and id not in reached %}
-      {% if graph.nodes[id].config.materialized in ['view', 'ephemeral'] %}
-        {% do reached.append(id) %}
-      {% elif id in selected_resources %}
-        {{ return(true) }}
-      {% endif %}
-    {% endfor %}
   {% endfor %}
-  {{ return(false) }}
 {% endmacro %}
 
 

@@ -1,8 +1,8 @@
 {# All that is wrong with the declarations of the `selected` nodes, and of the `owners`. Those that are `built` have rules. #}
 {% macro _selection_problems(selected, owners, built) %}
   {% set slips, problems, dispatched = sluice._slips(), [], [] %}
-  {% for node in selected.values() if 'on_violation' in [node['config'], node['meta'], node['columns']] | string %}
-    {% do problems.extend(sluice._problems_about(node, sluice._stray_actions(node))) %}
+  {% for node in selected.values() if 'on_violation' in [node['config'], node['meta'], node['columns']] | string or node['version'] == 0 %}
+    {% do problems.extend(sluice._problems_about(node, sluice._stray_actions(node) + sluice._version_problems(node))) %}
   {% endfor %}
   {% for id in (owners if slips else owners | select('in', sluice._index().concerned)) %}
     {% set plan = sluice._plan(graph.nodes[id]) %}
@@ -10,7 +10,7 @@
     {% set has_percentage = plan.tests | selectattr('warn_if.percent') | list or plan.tests | selectattr('error_if.percent') | list %}
     {% do dispatched.append(graph.nodes[id]) if plan.ruled or has_percentage %}
   {% endfor %}
-  {% do problems.extend(sluice._override_problems(sluice._override().names)) if built and sluice._override().names %}
+  {% do problems.extend(sluice._override_problems(sluice._override().rules)) if built and sluice._override().rules %}
   {% do problems.extend(sluice._vanished_rule_problems(selected.values() | list)) if not dbt_version.startswith('1.') %}
   {% set all_problems = (sluice._dispatch_problems(dispatched[0]) if dispatched else []) + problems %}
   {{ return(all_problems + sluice._problems_at_the_gate(built) if all_problems else []) }}

@@ -12,7 +12,8 @@
   {% do sluice._logs_tests() %}
   {% do sluice._refuse(sluice._selection_problems(selected, owners, built)) %}
   {% do sluice._prepare_for(built) if built %}
-  {% do sluice._list_busy_schemas(built) if built | length > 1 %}
+  {% set models = selected.values() | selectattr('resource_type', 'in', ['model', 'snapshot']) | list if sluice._building() else [] %}
+  {% do sluice._look_after_companions(models) if models and (built or sluice._may_have_companions()) %}
   {% do sluice._mention_caveats(built) if built %}
   {% do sluice._prepare_tests_of(only_tested) if only_tested %}
   {% do sluice._mention_no_replays(selected.values()) if sluice._building() and sluice._switch('sluice_replay') %}
@@ -40,8 +41,10 @@
   {% for id in (sluice._ruled() if sluice._building() else []) if not sluice._no_gate_because(graph.nodes[id]) %}
     {% do nodes.append(graph.nodes[id]) %}
   {% endfor %}
-  {% if nodes %}
-    {% do sluice._prepare_for(nodes) %}
+  {% do sluice._prepare_for(nodes) if nodes %}
+  {% if sluice._building() and sluice._may_have_companions() %}
+    {% do sluice._gate_those_with_decisions(sluice._stored_nodes()) %}
+    {% do sluice._commit() %}
   {% endif %}
   {{ return('') }}
 {% endmacro %}
@@ -85,14 +88,7 @@
 {% endmacro %}
 
 
-{# Each look into dbt's cache reads all of a schema's relations. For many models, one query for their names is cheaper. #}
-{% macro _list_busy_schemas(nodes) %}
-  {% set by_location = {} %}
-  {% for node in nodes %}
-    {% set location = sluice._location(node) %}
-    {% do by_location.update({location: by_location.get(location, []) + [node]}) %}
-  {% endfor %}
-  {% for alike in by_location.values() if alike | length >= 25 %}
-    {% do sluice._note_names_beside(sluice._companion(sluice._node_relation(alike[0]), 'decisions')) %}
-  {% endfor %}
+{# Where there is no log, sluice has made nothing. But under `--defer` decisions may be another environment's. #}
+{% macro _may_have_companions() %}
+  {{ return(not sluice._unknown_adapter() and (invocation_args_dict.get('defer') or sluice._existing(sluice._event_log()))) }}
 {% endmacro %}

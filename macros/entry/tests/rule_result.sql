@@ -63,7 +63,8 @@
   {% elif test.measure.get('ages') %}
     {{ return(written | rejectattr('batch_id') | list) }}
   {% endif %}
-  {{ return(written or sluice._logged_verdicts(rules, node)) }}
+  {% set lacks_batches = written and written[0].batch_id and sluice._retrying() %}
+  {{ return(sluice._logged_verdicts(rules, node) or written if lacks_batches or not written else written) }}
 {% endmacro %}
 
 

@@ -11,7 +11,7 @@
 {% macro _may_have_waivers(node) %}
   {% set known = sluice._recall('waivable:' ~ node.unique_id) %}
   {% if known is none %}
-    {{ return(sluice._remember('waivable:' ~ node.unique_id, sluice._own_decisions(sluice._readable_relation(node)) is not none)) }}
+    {{ return(sluice._remember('waivable:' ~ node.unique_id, sluice._decisions_of(node, sluice._readable_relation(node)) is not none)) }}
   {% endif %}
   {{ return(known) }}
 {% endmacro %}

@@ -5,7 +5,7 @@
   {% set table = sluice._tested_relation() %}
   {% set current_only = node.resource_type == 'snapshot' and rules[0].kind == 'duplicates' %}
   {% set waivable = rules | rejectattr('shadow') | rejectattr('kind', 'equalto', 'table') | list %}
-  {% set standing = sluice._standing_decisions_of(node, sluice._readable_relation(node), waivable) if waivable else none %}
+  {% set standing = sluice._standing_decisions_of(node, waivable) if waivable else none %}
   {% set verdicts = sluice._judge_table(rules, node, sluice._current_versions(node, table) if current_only else table, standing).verdicts %}
   {% do sluice._mention_waived_rows(node, verdicts) %}
   {{ return(verdicts) }}

@@ -81,7 +81,8 @@
 
 
 {# A list of the one constraint, or an empty one if the condition cannot be a constraint. #}
-{% macro _constraint(node, rule, condition, column, extra, say) %}
+{% macro _constraint(node, rule, written, column, extra, say) %}
+  {% set condition = sluice._without_comments(written) %}
   {% set beyond = sluice._beyond_the_row(condition) %}
   {% if beyond %}
     {% do sluice._pass_over(node, rule, 'its condition uses ' ~ beyond) if say %}

@@ -17,6 +17,7 @@
     '_sluice_columns': text,
     '_sluice_stored_copies': 'cast(0 as bigint)',
     '_sluice_erased': 'cast(null as bigint)',
+    '_sluice_basis': text,
   }) }}
 {% endmacro %}
 
@@ -38,9 +39,9 @@
 {% endmacro %}
 
 
-{# A query for the decisions that are in force: those that say what to do with a row, and are neither undone nor over. #}
-{% macro _live_decisions_sql(relation) -%}
-select * from {{ relation }}
+{# A query for those of the decisions `rows` that are in force: they say what to do with a row, and are neither undone nor over. #}
+{% macro _live_decisions_sql(rows, relation) -%}
+select * from {{ rows }} as _sluice_decisions
 where _sluice_decision in ('correct', 'accept', 'discard')
   and coalesce(_sluice_until > {{ sluice._timestamp(sluice._now()) }}, true)
   and _sluice_decision_id not in (select distinct _sluice_undoes from {{ relation }} where _sluice_undoes is not null)
@@ -48,60 +49,47 @@ where _sluice_decision in ('correct', 'accept', 'discard')
 
 
 {# What the `decisions`, which are a `relation` and its `columns`, now say of a model's rows. It is none if nothing is
-   in force. With a `stage` they are copied there, so that all the statements of a write see the same ones,
-   and the session is made ready for `_decided_sql`.
+   in force. With a `stage` they are copied there, so that all the statements of a write see the same ones.
+     node, key  the model, and the ids of its key
      rows       the decisions in force, to put after `from`
      columns    theirs: see `_column_roles`
-     groups     newest first, one for each set of columns that the model has had. Each has those `columns` as JSON, whether
-                it has `waivers`, and whether any of its rows has `stored_copies`
-     discards   whether any of them is a discard
-     waived     the names of those of `rules` that any of them waives #}
+     groups     one for each basis and each set of columns that a row came with. It has the basis, with today's `rules` in it. It
+                also has `came_with`, SQL for the decisions `among` it, and the `kinds` of those
+     waived     for each of today's `rules` that is waived for any row, the names by which waivers know it #}
 {% macro _standing_decisions(node, decisions, rules, stage=none) %}
   {% if not sluice._has_decisions_shape(decisions.columns) %}
     {{ return(none) }}
   {% endif %}
-  {% set live = sluice._live_decisions_sql(decisions.relation) %}
+  {% set has_bases = '_sluice_basis' in sluice._by_id(decisions.columns) %}
+  {% set every_row = decisions.relation if has_bases else '(' ~ sluice._with_bases_sql(node, decisions, rules) ~ ')' %}
+  {% set live = sluice._live_decisions_sql(every_row, decisions.relation) %}
   {% set rows = stage or '(\n' ~ live ~ '\n)' %}
-  {% set sql -%}
-select _sluice_columns as column_ids,
-  max(_sluice_stored_copies) as stored_copies,
-  count(case when _sluice_decision = 'accept' then 1 end) as waivers,
-  count(case when _sluice_decision = 'discard' then 1 end) as discards
-  {%- for rule in rules %},
-  count(case when {{ sluice._array_has_any('_sluice_waives', [rule.name]) }} then 1 end) as rule_{{ loop.index }}
-  {%- endfor %}
-from {{ rows }} as _sluice_decisions
-group by _sluice_columns
-order by max(_sluice_decided_at) desc
-  {%- endset %}
+  {% set sql = 'select distinct _sluice_columns as ids, _sluice_basis as basis, _sluice_decision as kind from ' ~ rows
+    ~ ' as _sluice_decisions order by 2, 1, 3' %}
   {% set found = sluice._fetch_after(sluice._try_cast_setup() + sluice._create_stage_sql(stage, live) if stage else [], sql) %}
-  {% set groups, waived = [], [] %}
+  {% set groups, waived = {}, {} %}
   {% for row in found %}
-    {% do groups.append({'columns': row.column_ids, 'waivers': row.waivers > 0, 'stored_copies': row.stored_copies > 0}) %}
+    {% set among = '_sluice_columns = ' ~ sluice._literal(row.ids) ~ ' and _sluice_basis = ' ~ sluice._literal(row.basis) %}
+    {% set basis = fromjson(row.basis) %}
+    {% set group = groups.get(among) or dict(basis, rules=sluice._rules_today(basis, rules), came_with=fromjson(row.ids), among=among) %}
+    {% do groups.update({among: dict(group, kinds=(group.kinds or []) + [row.kind])}) %}
+    {% for name, earlier in (group.rules.items() if row.kind == 'accept' else []) %}
+      {% do waived.update({name: (waived.get(name, []) + earlier) | unique(case_sensitive=true) | list}) %}
+    {% endfor %}
   {% endfor %}
-  {% for rule in rules %}
-    {% do waived.extend([rule.name] if found | selectattr('rule_' ~ loop.index) | list else []) %}
-  {% endfor %}
+  {% set columns = sluice._column_roles(node, decisions.columns).columns %}
+  {% set key = sluice._row_key(node, sluice._models_columns(columns)) if found else none %}
   {{ return({
-    'rows': rows,
-    'columns': sluice._column_roles(node, decisions.columns).columns,
-    'groups': groups,
-    'discards': found | selectattr('discards') | list | length > 0,
-    'waived': waived,
+    'node': node, 'key': key.columns | map(attribute='id') | list if key else [], 'rows': rows, 'columns': columns, 'waived': waived,
+    'groups': groups.values() | selectattr('key') | list + groups.values() | rejectattr('key') | list,
   } if found else none) }}
 {% endmacro %}
 
 
-{# The same for the model that is stored as `relation`, outside a write. #}
-{% macro _standing_decisions_of(node, relation, rules) %}
-  {% set table = sluice._own_decisions(relation) %}
+{# The same outside a write. #}
+{% macro _standing_decisions_of(node, rules) %}
+  {% set table = sluice._decisions_of(node, sluice._readable_relation(node)) %}
   {{ return(sluice._standing_decisions(node, {'relation': table, 'columns': sluice._columns_of(table)}, rules) if table else none) }}
-{% endmacro %}
-
-
-{% macro _own_decisions(relation) %}
-  {% set existing = sluice._earlier_companion(relation, 'decisions') %}
-  {{ return(existing if existing and existing.type == 'table' else none) }}
 {% endmacro %}
 
 
@@ -113,8 +101,27 @@ order by max(_sluice_decided_at) desc
 
 {% macro _waiver_flags(standing) %}
   {% set flags = [] %}
-  {% for name in standing.waived %}
+  {% for name in (standing.waived if standing else []) %}
     {% do flags.append(sluice._waiver_flag(name)) %}
   {% endfor %}
   {{ return(flags) }}
+{% endmacro %}
+
+
+{# The table with the decisions on the model that is stored as `relation`, or none. Under `--defer`, a model that has none of its
+   own goes by those of the other environment. #}
+{% macro _decisions_of(node, relation) %}
+  {% set deferred = sluice._node_relation(node.defer_relation) if node['defer_relation'] and invocation_args_dict.get('defer') else none %}
+  {% set existing = sluice._earlier_companion(relation, 'decisions') or (deferred and sluice._own_companion(deferred, 'decisions')) %}
+  {{ return(existing if existing and existing.type == 'table' else none) }}
+{% endmacro %}
+
+
+{# The `rules`, in which each that the `standing` decisions waive for any row has the column that says for which. #}
+{% macro _with_waivers(rules, standing) %}
+  {% set marked = [] %}
+  {% for rule in rules %}
+    {% do marked.append(dict(rule, waived=sluice._waiver_flag(rule.name)) if standing and rule.name in standing.waived else rule) %}
+  {% endfor %}
+  {{ return(marked) }}
 {% endmacro %}

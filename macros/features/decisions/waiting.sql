@@ -3,39 +3,10 @@
 {# Takes the discarded rows out of the quarantine, which is a `relation` and its `columns`. #}
 {% macro _remove_discarded(write, standing, quarantine) %}
   {% set columns = sluice._column_roles(write.node, quarantine.columns).columns %}
-  {% set discards = dict(standing, waived=[], columns=sluice._models_columns(standing.columns)) %}
-  {% set decided = sluice._decided_sql(discards, quarantine.relation, columns, {}, held=true) %}
+  {% set discards = dict(standing, waived={}, columns=sluice._models_columns(standing.columns)) %}
+  {% set decided = sluice._decided_sql(discards, quarantine.relation, columns, {}) %}
   {% set discarded = sluice._rows_where(decided, "_sluice__decision = 'discard'") %}
   {% do sluice._remove_rows(write, quarantine, 'select * from ' ~ discarded ~ ' as _sluice_discarded') %}
-{% endmacro %}
-
-
-{# Stores those of the held `rows` that this write offers, with their corrections, and returns the table, or none if there
-   are none. A replay offers all. Otherwise they are:
-     - the corrected and the accepted rows;
-     - duplicates of a row that was corrected or discarded, which may be duplicates no longer;
-     - the other versions of all those, which the write would replace. #}
-{% macro _stage_decided_rows(write, rules, stage, rows) %}
-  {% set standing, strategy, shape = stage.standing, write.strategy, sluice._shape_of_stage(stage) %}
-  {% set columns = shape + sluice._lost_columns(stage.columns, stage.quarantine.columns) %}
-  {% set carried = sluice._as_they_are(sluice._own_column_names() + ['_sluice__print']) %}
-  {% set freed = sluice._freed_duplicates(rules, stage) %}
-  {% set wanted = ['true'] if write.replay else ["_sluice__decision = 'correct'"] + sluice._waiver_flags(standing) + freed.conditions %}
-  {% set version = 'coalesce(' ~ sluice._buckets(strategy, stage, shape).key ~ ', _sluice__print)' %}
-  {% set sql -%}
-select *
-from (
-  select _sluice_decided.*, max(case when {{ wanted | join(' or ') }} then 1 end) over (partition by {{ version }}) as _sluice__wanted
-  from (
-{{ sluice._decided_sql(standing, '(\n' ~ rows ~ '\n)', columns, carried, held=true) }}
-  ) as _sluice_decided
-  {{ freed.joins | join('\n  ') }}
-  where _sluice__decision <> 'discard'
-) as _sluice_decided
-where _sluice__wanted = 1
-  {%- endset %}
-  {% set table = sluice._new_stage(write, 'decided') %}
-  {{ return(table if sluice._count_rows(table, sluice._create_stage_sql(table, sql)) else none) }}
 {% endmacro %}
 
 
@@ -64,4 +35,52 @@ where _sluice__wanted = 1
     {{ return(false) }}
   {% endfor %}
   {{ return(true) }}
+{% endmacro %}
+
+
+{# Stores those of the held `rows` that this write offers, with their corrections, and returns the table, or none if there
+   are none. A replay offers all. Otherwise they are:
+     - the corrected and the accepted rows;
+     - duplicates of a row that was corrected or discarded, which may be duplicates no longer;
+     - the other versions of all those, which the write would replace.
+   Each has its `_sluice__known` obstacle. A row that is known by its key is a `repeat` if the table `judged` has it, or if it is
+   held from a later offer. One that came back after its decision was carried out may replace no row. #}
+{% macro _stage_waiting_rows(write, rules, stage, judged, rows) %}
+  {% set standing, strategy, shape = stage.standing, write.strategy, sluice._shape_of_stage(stage) %}
+  {% set columns = shape + sluice._lost_columns(stage.columns, stage.quarantine.columns) %}
+  {% set key = sluice._buckets(strategy, stage, shape).key %}
+  {% set carried = dict(
+    sluice._as_they_are(sluice._own_column_names() + ['_sluice__print', '_sluice__late']), _sluice__key=key,
+    _sluice_replaces='case when not coalesce(_sluice_quarantined_at > _sluice__decided_at, false) then _sluice_replaces end'
+  ) %}
+  {% set freed, late = sluice._freed_duplicates(rules, stage), ['_sluice__late is not null'] %}
+  {% set wanted = ['true'] if write.replay else ["_sluice__decision <> ''"] + freed.conditions %}
+  {% for name in standing.waived %}
+    {% do late.append('not (_sluice__late = ' ~ sluice._literal(name) ~ ' and ' ~ sluice._waiver_flag(name) ~ ')') %}
+  {% endfor %}
+  {% set repeated = "(_sluice__identity like 'key%' and (_sluice__offered is not null"
+    ~ ' or rank() over (partition by _sluice__identity order by _sluice_offered_at desc) > 1))' %}
+  {% set sql -%}
+select *
+from (
+  select _sluice_decided.*, {{ sluice._first_obstacle(stage, late | join(' and '), repeated) }} as _sluice__known,
+    {{ sluice._moved_key(key, '_sluice__key') }} as _sluice__moved,
+    max(case when {{ wanted | join(' or ') }} then 1 end) over (partition by coalesce({{ key }}, _sluice__print)) as _sluice__wanted
+  from (
+{{ sluice._decided_sql(standing, '(\n' ~ rows ~ '\n)', columns, carried) }}
+  ) as _sluice_decided
+  left join (select distinct _sluice__identity as _sluice__offered from {{ judged }}) as _sluice_batch on _sluice__identity = _sluice__offered
+  {{ freed.joins | join('\n  ') }}
+  where _sluice__decision <> 'discard'
+) as _sluice_decided
+where _sluice__wanted = 1
+  {%- endset %}
+  {% set table = sluice._new_stage(write, 'waiting') %}
+  {{ return(table if sluice._count_rows(table, sluice._create_stage_sql(table, sql)) else none) }}
+{% endmacro %}
+
+
+{# SQL for a row's `key` if a correction has changed that from what it `was`, and otherwise NULL. #}
+{% macro _moved_key(key, was) %}
+  {{ return("case when _sluice__decision = 'correct' and " ~ key ~ ' <> coalesce(' ~ was ~ ", '') then " ~ key ~ ' end') }}
 {% endmacro %}

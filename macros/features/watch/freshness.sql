@@ -14,7 +14,7 @@ select age_seconds,
 from (
   select {{ now }} - {{ sluice._epoch('newest') }} - case when {{ sluice._is_date('newest') }} then 86400 else 0 end as age_seconds
   from (
-    select max({{ sluice._bare_sql(arguments.loaded_at_field or arguments.column_name) }}) as newest
+    select max({{ sluice._as_written(arguments.loaded_at_field or arguments.column_name) }}) as newest
     from {{ rows }}
   ) as latest
 ) as _sluice_aged

@@ -22,19 +22,29 @@
 {% endmacro %}
 
 
+{# SQL for a metric's `figure`, which is NULL if a value is infinite or NaN, and for whether that is `blended`: made of enough
+   different values to give none of them away. #}
 {% macro _metric_sql(watched) %}
   {% set scope = watched.rule.scope or 'true' %}
   {% set value = 'case when ' ~ scope ~ ' then ' ~ watched.column ~ ' end' %}
-  {% set rows = 'count(case when ' ~ scope ~ ' then 1 end)' %}
-  {{ return({
+  {% set rows, number = 'count(case when ' ~ scope ~ ' then 1 end)', sluice._finite(value) %}
+  {% set figure = {
     'row_count': rows,
     'null_rate': '1 - count(' ~ value ~ ') * 1e0 / nullif(' ~ rows ~ ', 0)',
     'distinct_count': 'count(distinct ' ~ value ~ ')',
-    'mean': 'avg(' ~ sluice._finite(value) ~ ')',
-    'min': 'min(' ~ sluice._finite(value) ~ ')',
-    'max': 'max(' ~ sluice._finite(value) ~ ')',
-    'sum': 'coalesce(sum(' ~ sluice._finite(value) ~ '), 0)',
-  }[watched.metric]) }}
+    'mean': 'avg(' ~ number ~ ')',
+    'min': 'min(' ~ number ~ ')',
+    'max': 'max(' ~ number ~ ')',
+    'sum': 'case when count(' ~ number ~ ') > 0 or ' ~ rows ~ ' = 0 then coalesce(sum(' ~ number ~ '), 0) end',
+  }[watched.metric] %}
+  {% if watched.metric not in sluice._metrics_of_values() %}
+    {{ return({'figure': figure, 'blended': '1'}) }}
+  {% endif %}
+  {% set blended = 'case when count(nullif(' ~ number ~ ', 0)) >= 5 and min(' ~ number ~ ') < max(' ~ number ~ ') then 1 else 0 end' %}
+  {{ return({
+    'figure': 'case when count(' ~ number ~ ') = count(' ~ value ~ ') then ' ~ figure ~ ' end',
+    'blended': '0' if watched.metric in ['min', 'max'] else blended,
+  }) }}
 {% endmacro %}
 
 
@@ -64,7 +74,9 @@
     {% set groups, number = {}, loop.index %}
     {% for row in found if row['rows_' ~ number] or not watched.group_by %}
       {% set value = row['value_' ~ number] %}
-      {% do groups.update({row.group_label: {'rows': row['rows_' ~ number] | int, 'value': none if value is none else value | float}}) %}
+      {% do groups.update({row.group_label: {
+        'rows': row['rows_' ~ number] | int, 'value': none if value is none else value | float, 'blended': row['blended_' ~ number] | int,
+      }}) %}
     {% endfor %}
     {% do measured.update({watched.rule.name: groups if found | length <= sluice._most_groups() else none}) %}
   {% endfor %}
@@ -94,22 +106,20 @@
 
 
 {% macro _measuring_sql(metrics, relation) %}
-  {% set parts, scopes = [], [] %}
-  {% for term in metrics[0].group_by %}
-    {% do parts.append('coalesce(' ~ sluice._shown_text('(' ~ sluice._as_column(term) ~ ')') ~ ", 'NULL')") %}
-  {% endfor %}
+  {% set scopes = [] %}
   {% for watched in metrics %}
     {% do scopes.append(watched.rule.scope or 'true') %}
   {% endfor %}
   {% set sql -%}
-select {{ parts | join(" || ', ' || ") or sluice._text('') }} as group_label
+select {{ sluice._group_label_sql(metrics[0]) }} as group_label
   {%- for watched in metrics %},
+  {%- set measure = sluice._metric_sql(watched) %}
   count(case when {{ scopes[loop.index0] }} then 1 end) as rows_{{ loop.index }},
-  {{ sluice._metric_sql(watched) }} as value_{{ loop.index }}
+  {{ measure.figure }} as value_{{ loop.index }}, {{ measure.blended }} as blended_{{ loop.index }}
   {%- endfor %}
 from {{ relation }} as _sluice_offered
 where ({{ scopes | unique | join(') or (') }})
-{{ 'group by 1' if parts }}
+{{ 'group by 1' if metrics[0].group_by }}
 limit {{ sluice._most_groups() + 1 }}
   {%- endset %}
   {{ return(sql) }}
@@ -121,14 +131,19 @@ limit {{ sluice._most_groups() + 1 }}
   {{ return({
     'event_time': 'timestamp', 'invocation_id': text, 'batch_id': text, 'name': text, 'series_id': text, 'metric': text,
     'group_label': text, 'group_rows': 'bigint', 'measured': number, 'usual_low': number, 'usual_high': number, 'status': text,
+    'blended': 'bigint',
   }) }}
 {% endmacro %}
 
 
-{# The model's table of metrics if sluice has made it, or none. #}
-{% macro _own_metrics(relation) %}
+{# The model's table of metrics if sluice has made it, or none. One of format 3 gains the column that it lacks. #}
+{% macro _own_metrics(relation, upgrade=false) %}
   {% set existing = sluice._own_companion(relation, 'metrics') %}
-  {{ return(existing if existing and existing.type == 'table' and sluice._has_metrics_shape(sluice._columns_of(existing)) else none) }}
+  {% set columns = sluice._columns_of(existing) if existing and existing.type == 'table' else [] %}
+  {% if upgrade and sluice._has_metrics_shape(columns) and 'blended' not in sluice._by_id(columns) %}
+    {% do sluice._add_columns(existing, ['blended bigint']) %}
+  {% endif %}
+  {{ return(existing if sluice._has_metrics_shape(columns) else none) }}
 {% endmacro %}
 
 
@@ -164,11 +179,20 @@ limit {{ sluice._most_groups() + 1 }}
     {% for number in [group.value, group.low, group.high] %}
       {% do values.append('cast(' ~ ('null' if number is none else "'" ~ number ~ "'") ~ ' as ' ~ columns.measured ~ ')') %}
     {% endfor %}
-    {% do rows.append('(' ~ (values + [sluice._literal(group.status)]) | join(', ') ~ ')') %}
+    {% do rows.append('(' ~ (values + [sluice._literals([group.status, group.blended])]) | join(', ') ~ ')') %}
   {% endfor %}
   {% for name, type in columns.items() %}
     {% do definitions.append(name ~ ' ' ~ type) %}
   {% endfor %}
   {% set insert = 'insert into ' ~ relation ~ ' (' ~ columns | join(', ') ~ ')\nvalues\n' ~ rows | join(',\n') %}
   {{ return(([] if table else [sluice._create_once_sql(relation, definitions)]) + [insert] if rows else []) }}
+{% endmacro %}
+
+
+{% macro _group_label_sql(watched) %}
+  {% set parts = [] %}
+  {% for term in watched.group_by %}
+    {% do parts.append('coalesce(' ~ sluice._shown_text('(' ~ sluice._as_column(term) ~ ')') ~ ", 'NULL')") %}
+  {% endfor %}
+  {{ return(parts | join(" || ', ' || ") or sluice._text('')) }}
 {% endmacro %}

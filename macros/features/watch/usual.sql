@@ -23,7 +23,7 @@
   {% for rule in sluice._rules_from(tests, node).rules %}
     {% do metrics.append(sluice._watched_metric(rule)) %}
   {% endfor %}
-  {% set table, name = sluice._own_metrics(write.relation), sluice._companion(write.relation, 'metrics') %}
+  {% set table, name = sluice._own_metrics(write.relation, upgrade=true), sluice._companion(write.relation, 'metrics') %}
   {% if not table and (sluice._existing(name) or sluice._node_stored_as(name)) %}
     {% do sluice._refuse([sluice._problem(node.name, none, 'its metrics would be kept in ' ~ name ~ ', which sluice did not make. '
       ~ 'Rename that, or set the var sluice_quarantine_schema to keep them in another schema.')]) %}
@@ -33,7 +33,7 @@
 
   {% set histories, writes = {}, [] %}
   {% for watched in metrics if watched.rule.arguments.since | string not in histories %}
-    {% set history = sluice._comparable_writes(node, present, watched.rule.arguments.since) %}
+    {% set history = sluice._history_for_metrics(node, present, watched.rule.arguments) %}
     {% do histories.update({watched.rule.arguments.since | string: history}) %}
     {% do writes.extend((history.recent + history.daily) | map(attribute='write') | list) %}
   {% endfor %}
@@ -66,18 +66,21 @@
   {% set needed = [least, 56] | min %}
   {% for label, group in groups | dictsort %}
     {% set series = sluice._series_of(label, history, past) %}
-    {% set known = enough and (group.rows or group.value is not none) and series.recent | length >= needed %}
-    {% set band = sluice._usual_band(watched.metric, series, group.rows, groups | length, write, history) if known
+    {# An increment may have no rows. Of all rows, only a mean or a rate can be compared with that of some. #}
+    {% set measurable = group.rows or group.value is not none or write.kind == 'whole' %}
+    {% set comparable = not history.borrowed or watched.metric in ['mean', 'null_rate'] or group.value is none %}
+    {% set known = enough and measurable and comparable and series.recent | length >= needed %}
+    {% set band = sluice._usual_band(watched.metric, series, group.rows or 1, groups | length, write, history) if known
       else {'low': none, 'high': none} %}
     {% set status = 'unjudged' if not known
       else 'usual' if group.value is not none and band.low <= group.value <= band.high
       else 'unusual' %}
-    {% do judged.append(dict(own, label=label, rows=group.rows, value=group.value, low=band.low, high=band.high, status=status)) %}
+    {% do judged.append(dict(dict(own, **group), label=label, low=band.low, high=band.high, status=status)) %}
   {% endfor %}
   {% for label in (sluice._steady_labels(history, past, needed) if enough and watched.group_by else []) if label not in groups %}
     {% set series = sluice._series_of(label, history, past, 'rows') %}
     {% if write.kind == 'whole' or sluice._usual_band('row_count', series, 0, groups | length, write, history).low > 0 %}
-      {% do judged.append(dict(own, label=label, rows=0, value=none, low=none, high=none, status='vanished')) %}
+      {% do judged.append(dict(own, label=label, rows=0, value=none, blended=1, low=none, high=none, status='vanished')) %}
     {% endif %}
   {% endfor %}
   {{ return(judged) }}
@@ -129,8 +132,8 @@
     {% set found = what ~ ' is unusual in ' ~ unusual | length ~ ' of ' ~ sluice._amount(compared | length, 'group')
       ~ (', and ' ~ vanished | length ~ (' has' if vanished | length == 1 else ' have') ~ ' vanished.' if vanished else '.') %}
   {% elif judged[0].value is none %}
-    {% set found = what ~ ' is missing, because no row has a value there.' %}
-  {% elif watched.metric in ['min', 'max'] or (watched.metric in sluice._metrics_of_values() and judged[0].rows == 1) %}
+    {% set found = what ~ ' is missing, because no row has a value there, or one is infinite or NaN.' %}
+  {% elif not judged[0].blended %}
     {% set found = what ~ (' is usual.' if not unusual
       else ' is unusually low.' if judged[0].value < judged[0].low
       else ' is unusually high.') %}
@@ -149,4 +152,14 @@
     {{ return((100 * value) | round(1) ~ '%') }}
   {% endif %}
   {{ return(sluice._figure(value | round) if metric.endswith('count') or value | abs >= 1000 else '%.4g' | format(value)) }}
+{% endmacro %}
+
+
+{# A full refresh that has too few others to go by is compared with the increments, as a history that is `borrowed`. #}
+{% macro _history_for_metrics(node, write, arguments) %}
+  {% set history = sluice._comparable_writes(node, write, arguments.since) %}
+  {% if write.kind == 'whole' and node.config.materialized == 'incremental' and history.total < arguments.min_history | int %}
+    {{ return(dict(sluice._comparable_writes(node, dict(write, kind='increment'), arguments.since), borrowed=true)) }}
+  {% endif %}
+  {{ return(history) }}
 {% endmacro %}

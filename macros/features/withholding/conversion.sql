@@ -1,7 +1,7 @@
 {# A replay writes held values in the model's present types, and only those that keep their value. #}
 
-{# The query `held`, whose rows are in the quarantine's shape, in the model's types. #}
-{% macro _converted_sql(write, stage, shape, held) %}
+{# The query `held`, whose rows are in the quarantine's shape, in the model's types. `obstacle` is SQL for one that is known. #}
+{% macro _converted_sql(write, stage, shape, held, obstacle) %}
   {% set selected, whole, lost = [], [], [] %}
   {% for column in shape %}
     {% set value = column.quoted if column.type == column.offered_as else sluice._try_cast(column.quoted, column.offered_as) %}
@@ -23,6 +23,7 @@
 select {{ selected | join(', ') }}, _sluice__print as _sluice__held, _sluice_replaces as _sluice__replaces,
   coalesce(_sluice_offered_at, _sluice_quarantined_at) as _sluice__at,
   case
+    when {{ obstacle }} is not null then {{ obstacle }}
     when not coalesce({{ whole | join('\n      and ') or 'true' }}, false) then 'type'
     when {{ lost | join(' or ') or 'false' }} then 'column'
     when _sluice_replaces = {{ sluice._incomplete() }} then 'excluded'

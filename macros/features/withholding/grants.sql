@@ -9,7 +9,7 @@
 
 {# `chosen` is the model's `quarantine_grants`. #}
 {% macro _apply_to_copy(write, relation, grants, chosen) %}
-  {% set declared = sluice._declared_policy(write.node) %}
+  {% set declared = sluice._policy_of(write.node) %}
   {% set risk = none if chosen is not none
     else 'the model has a ' ~ declared if declared
     else sluice._what_a_copy_may_reveal(write.relation) %}

@@ -2,9 +2,6 @@
 
 {# Returns the `relation`, and those of `before`, `after` and `release` that the write needs: see `_hold`. #}
 {% macro _hold_rows(write, stage, judgement) %}
-  {% if stage.columns | selectattr('excluded') | list %}
-    {% do sluice._mention_removed_columns(write, stage) %}
-  {% endif %}
   {% set relation = sluice._companion(write.relation, 'quarantine').incorporate(type='view' if write.mode == 'view' else 'table') %}
   {% set plan = sluice._holding_plan(write, stage, judgement, relation) %}
   {{ return(dict(plan, relation=relation, before=sluice._ahead_of_the_write(plan.before or []))) }}
@@ -29,7 +26,7 @@
     {% set anew = sluice._replace_sql(relation, existing, sluice._withheld_rows_sql(write, stage, judgement)) %}
     {{ return({'after': anew} if write.mode == 'view' else {'before': anew}) }}
   {% elif write.mode == 'incremental' %}
-    {% set release = write.replay or judgement.traced or judgement.counts.related > 0 %}
+    {% set release = judgement.amended or stage.quarantine.related %}
     {% set added = sluice._shape_of_stage(stage) | selectattr('held_as', 'none') | list %}
     {% set noting = sluice._log_new_columns_sql(write, added) if added else [] %}
     {{ return({'before': sluice._adding_sql(write, stage, judgement), 'after': noting, 'release': release}) }}
@@ -42,7 +39,7 @@
    the write, they are added meanwhile. #}
 {% macro _rebuilding_plan(write, stage, judgement) %}
   {% set quarantine = stage.quarantine %}
-  {% if quarantine.fits and not judgement.counts.related %}
+  {% if quarantine.fits and not quarantine.related %}
     {{ return({'before': sluice._adding_sql(write, stage, judgement) if judgement.counts.quarantined else []}) }}
   {% endif %}
   {% set withheld = sluice._withheld_rows_sql(write, stage, judgement) %}
@@ -77,18 +74,9 @@
   {% set names = (shape | map(attribute='quoted') | list + own) | join(', ') %}
   {% set rows = 'select ' ~ (sluice._in_shape(shape, 'offered_as') + own) | join(', ')
     ~ '\nfrom (\n' ~ sluice._withheld_rows_sql(write, stage, judgement) ~ '\n) as _sluice_withheld' %}
-  {% if not judgement.counts.related %}
+  {% if not quarantine.related %}
     {{ return(['insert into ' ~ quarantine.relation ~ ' (' ~ names ~ ')\n' ~ rows]) }}
   {% endif %}
   {% set new = sluice._rows_beyond(rows, quarantine.relation, sluice._matching(write.strategy, stage, shape)) %}
   {{ return(sluice._append_sql(write, quarantine.relation, names, 'select ' ~ names ~ ' from (\n' ~ new ~ '\n) as _sluice_unheld')) }}
-{% endmacro %}
-
-
-{% macro _mention_removed_columns(write, stage) %}
-  {% set removed = sluice._newly_excluded(stage.columns, stage.quarantine.columns) %}
-  {% set caveat = sluice._after_removal(stage.quarantine.relation) if removed and stage.quarantine.relation.type == 'table' else none %}
-  {% for column in removed if caveat %}
-    {% do sluice._say(write.node.name, none, '`quarantine_exclude` removes ' ~ column.name ~ ' from the quarantine. ' ~ caveat) %}
-  {% endfor %}
 {% endmacro %}

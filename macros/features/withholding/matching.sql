@@ -40,16 +40,6 @@
 {% endmacro %}
 
 
-{# The text of the first of `columns` that is simple enough to compare quickly. #}
-{% macro _plain_value(columns) %}
-  {% set plain_types = '(?i)((big)?int(eger)?|text|varchar|character varying|string|uuid|date|timestamp)\\b[^\\[]*$' %}
-  {% for column in columns if modules.re.match(plain_types, column.type) %}
-    {{ return(sluice._telling_text(column.quoted)) }}
-  {% endfor %}
-  {{ return("''") }}
-{% endmacro %}
-
-
 {# The rows of the query `rows` that `others` does not account for: of three copies against one, two. Each has its
    `print` as `_sluice__print`. #}
 {% macro _rows_beyond(rows, others, matching) -%}
@@ -74,7 +64,7 @@ where _sluice__copy > coalesce(_sluice__copies, 0)
 
 {# The fingerprint of a row of the model's table, which a held row notes in `_sluice_replaces`. #}
 {% macro _stored_print(stage) %}
-  {% set ignored = stage.columns | selectattr('ignored') | list %}
+  {% set ignored = stage.columns | selectattr('ignored') | rejectattr('per_run') | list %}
   {% set excluded = stage.columns | selectattr('excluded') | list %}
   {% set left_out = (ignored + excluded) | map(attribute='id') | list %}
   {{ return(sluice._lasting_fingerprint(stage.table_columns | rejectattr('id', 'in', left_out) | list)) }}
@@ -94,19 +84,29 @@ where _sluice__copy > coalesce(_sluice__copies, 0)
 {%- endmacro %}
 
 
-{# A query that counts the held rows that this write may concern, so that a write which concerns none is spared all
-   further reading of the quarantine. A rebuild concerns them all. #}
-{% macro _related_rows_sql(write, stage) %}
-  {% set narrows = write.mode == 'incremental' and (stage.quarantine.fits or sluice._is_in_shape(stage)) %}
-  {% set near = sluice._shares_a_bucket(write, stage) if narrows else 'true' %}
-  {{ return('select count(*) as related from ' ~ stage.quarantine.relation ~ ' as _sluice_held where ' ~ near) }}
-{% endmacro %}
-
-
-{# Whether a held row may be equal to a row of the stage, or a version of one. #}
 {% macro _shares_a_bucket(write, stage) %}
   {% set shape = sluice._shape_of_stage(stage) %}
   {% set bucket = sluice._buckets(write.strategy, stage, shape).bucket %}
   {% set in_shape = '(select ' ~ sluice._in_shape(shape, 'offered_as') | join(', ') ~ ' from ' ~ stage.rows ~ ' as _sluice_offered)' %}
   {{ return(bucket ~ ' in (select ' ~ bucket ~ ' from ' ~ in_shape ~ ' as _sluice_offered)' if shape else 'true') }}
+{% endmacro %}
+
+
+{# SQL for the held rows that this write may concern, so that a write which concerns none is spared all further reading of the
+   quarantine. Such a row may be equal to a row of the stage, or a version of one. A rebuild concerns them all. #}
+{% macro _is_related(write, stage) %}
+  {% set narrows = write.mode == 'incremental' and (stage.quarantine.fits or sluice._is_in_shape(stage)) and not stage.quarantine.late %}
+  {{ return(sluice._shares_a_bucket(write, stage) if narrows else 'true') }}
+{% endmacro %}
+
+
+{# A query for the fingerprints of the held rows that the write may concern, and SQL for the same of an `offered` row. #}
+{% macro _held_already(write, stage) %}
+  {% set compared = sluice._shape_of_stage(stage) | rejectattr('held_as', 'none') | rejectattr('ignored') | rejectattr('per_run') | list %}
+  {% set sql -%}
+select distinct {{ sluice._print_in_shape(compared, 'held_as') }} as _sluice__held_print
+from {{ stage.quarantine.relation }} as _sluice_held
+where {{ 'true' if stage.columns | selectattr('per_run') | rejectattr('ignored') | list else sluice._is_related(write, stage) }}
+  {%- endset %}
+  {{ return({'sql': sql, 'offered': sluice._print_in_shape(compared, 'offered_as')} if compared else none) }}
 {% endmacro %}

@@ -15,18 +15,16 @@
   {% set quarantine = sluice._own_companion(write.relation, 'quarantine') %}
   {% set can_settle = quarantine and quarantine.type == 'table' and sluice._existing(write.relation) %}
   {% set found = sluice._reopen_copy(stages) if can_settle else none %}
-  {% set judged, held, stored = sluice._describe([stages.stage, quarantine, write.relation]) if found else ([], [], []) %}
+  {% set held, stored = sluice._describe([quarantine, write.relation]) if found else ([], []) %}
   {% if not sluice._has_held_shape(held) %}
     {{ return(none) }}
   {% endif %}
 
   {% set dead = dict(write, **found.write) %}
-  {% set stage = dict(found.stage, columns=sluice._column_roles(write.node, found.stage.columns).columns) %}
-  {% set judgement = {
-    'rows': stages.stage,
-    'left': sluice._rows_left_by(stage, stages.stage),
-    'traced': sluice._traced_sql(stage.columns, stages.stage) if '_sluice__origin' in sluice._by_id(judged) else none,
-  } %}
+  {% set columns = sluice._column_roles(write.node, found.stage.columns).columns %}
+  {% set marked = sluice._with_run_columns(write.node, columns, found.write.run_columns or []) %}
+  {% set stage = dict(found.stage, columns=marked, ordering=found.write.ordering) %}
+  {% set judgement = {'rows': stages.stage, 'left': sluice._rows_left_by(stage, stages.stage, found.amended), 'amended': found.amended} %}
   {% if dead.mode == 'incremental' and write.node.config.materialized in ['incremental', 'snapshot'] %}
     {% do sluice._run_all(sluice._release_sql(dead, stage, judgement, renew=false)) %}
   {% elif dead.mode != 'incremental' and sluice._table_is(sluice._passing_sql(stage, judgement), stage.columns, write.relation, stored) %}
@@ -59,4 +57,15 @@
 {# A model's first write in a run clears up after any earlier run. #}
 {% macro _clear_dead_stages(write) %}
   {% do sluice._finish_and_drop(write, sluice._dead_stages(write)) if sluice._tickets_of(write.node.unique_id) | length == 1 %}
+{% endmacro %}
+
+
+{# An earlier release gave a quarantine on Delta the lengths of the model's text, which no description shows. #}
+{% macro _lift_length_limits(write) %}
+  {% set quarantine = sluice._own_companion(write.relation, 'quarantine') %}
+  {% set columns = sluice._columns_of(quarantine) if quarantine and quarantine.type == 'table' else [] %}
+  {% if sluice._has_held_shape(columns) %}
+    {% do sluice._run_all(sluice._replace_sql(quarantine, quarantine, 'select ' ~ sluice._kept_values(columns) | join(', ') ~ ' from ' ~ quarantine)) %}
+    {% do sluice._say(write.node.name, none, 'its quarantine now takes text of any length. Build the model again.') %}
+  {% endif %}
 {% endmacro %}

@@ -14,8 +14,9 @@
   {% set stage = dict(staged, table=write.relation, table_columns=stored) %}
   {% set shape = sluice._shape(stage.columns, held) | rejectattr('held_as', 'none') | list %}
   {% set matching = sluice._matching(write.strategy, stage, shape) %}
-  {% set every_row = sluice._may_differ_from_held(write, judgement) %}
-  {% set matching = dict(matching, bucket="''") if every_row else matching %}
+  {# No bucket finds a row that was corrected, or a replayed value that is spelt another way, such as 8 for 08. #}
+  {% set every_row = judgement.amended %}
+  {% set matching = dict(matching, bucket="''" if every_row else matching.bucket, recency=sluice._recency(stage.ordering, shape)) %}
   {% set offered = sluice._offered_rows(stage, judgement, shape) ~ ' as _sluice_offered' %}
   {% set concerned = 'true' if every_row else matching.bucket ~ ' in (select ' ~ matching.bucket ~ ' from ' ~ offered ~ ')' %}
   {% set changes = sluice._held_changes_sql(relation, held, matching, renew, {
@@ -27,44 +28,15 @@
 {% endmacro %}
 
 
-{# Whether written rows may have other values than they were held with, so that no bucket finds them. A replayed value may
-   be spelt differently, such as 8 for 08, and a corrected one is different. #}
-{% macro _may_differ_from_held(write, judgement) %}
-  {{ return(true if write.replay or judgement.traced else false) }}
-{% endmacro %}
-
-
-{# The rows of the table `judged` that pass, among which a corrected row of the batch has a `_sluice__held` too. #}
-{% macro _traced_sql(columns, judged) -%}
-select {{ sluice._column_list(columns) }}, _sluice__origin as _sluice__held from {{ judged }} as _sluice_judged where _sluice__fate is null
-{%- endmacro %}
-
-
-{# The `print` of each row that this write withheld, with what the quarantine should now say of it. A
-   replayed row gets new reasons only. #}
-{% macro _withheld_again_sql(write, stage, judgement, shape, matching) -%}
-select {{ matching.print }} as _sluice__print,
-  _sluice_rules as _sluice__rules, _sluice_offered_at as _sluice__offered_at, _sluice_replaces as _sluice__replaces
-from (
-  select {{ (sluice._in_shape(shape, 'offered_as') + sluice._own_column_names()) | join(', ') }}
-  from (
-{{ sluice._withheld_rows_sql(write, stage, judgement, "_sluice__fate <> 'discard' and _sluice__held is null") }}
-  ) as _sluice_withheld
-) as _sluice_withheld
-union all
-select _sluice__held, _sluice__broken, null, null
-from {{ judgement.rows }} as _sluice_judged
-where _sluice__held is not null and _sluice__fate is not null
-{%- endmacro %}
-
-
 {# The changes for `_swap_sql`. Of the held copies of a row, as many stay as were withheld again. Of the others, as
-   many leave as were written, or all if a newer version was. #}
+   many leave as were written, or all if a newer version was. A version that this write offered is the newer, unless the model's
+   ordering says otherwise. A row that was once in doubt which row it replaces stays so, however often it is offered. #}
 {% macro _held_changes_sql(quarantine, held, matching, renew, rows) -%}
 {%- set renewed = {
   '_sluice_rules': 'case when _sluice__again then _sluice__rules else _sluice_rules end',
   '_sluice_offered_at': 'case when _sluice__again then coalesce(_sluice__offered_at, _sluice_offered_at) else _sluice_offered_at end',
-  '_sluice_replaces': 'case when _sluice__again and _sluice__offered_at is not null then _sluice__replaces else _sluice_replaces end',
+  '_sluice_replaces': 'case when _sluice__again and _sluice__offered_at is not null and _sluice_replaces is not null'
+    ~ ' then _sluice__replaces else _sluice_replaces end',
 } if renew else {} -%}
 with _sluice_written as (
 {{ rows.written }}
@@ -92,7 +64,10 @@ _sluice_decided as (
   left join (
     select _sluice__print as _sluice__written_print, count(*) as _sluice__written from _sluice_written group by 1
   ) as _sluice_copies on _sluice__print = _sluice__written_print
-  left join (select distinct _sluice__key as _sluice__newer from _sluice_written) as _sluice_versions on _sluice__key = _sluice__newer
+  left join (
+    select _sluice__key as _sluice__newer, {{ matching.recency.newest }}(_sluice__when) as _sluice__newest from _sluice_written group by 1
+  ) as _sluice_versions
+    on _sluice__key = _sluice__newer and not coalesce({{ matching.recency.value }} {{ matching.recency.newer }} _sluice__newest, false)
   left join (
     select _sluice__print as _sluice__withheld_print, _sluice__rules, _sluice__offered_at, _sluice__replaces,
       count(*) over (partition by _sluice__print) as _sluice__withheld,
@@ -109,4 +84,22 @@ from (
   from _sluice_decided
 ) as _sluice_decided
 where _sluice__changed > 0
+{%- endmacro %}
+
+
+{# The `print` of each row that this write withheld, with what the quarantine should now say of it. A
+   replayed row gets new reasons only. #}
+{% macro _withheld_again_sql(write, stage, judgement, shape, matching) -%}
+select {{ matching.print }} as _sluice__print,
+  _sluice_rules as _sluice__rules, _sluice_offered_at as _sluice__offered_at, _sluice_replaces as _sluice__replaces
+from (
+  select {{ (sluice._in_shape(shape, 'offered_as') + sluice._own_column_names()) | join(', ') }}
+  from (
+{{ sluice._withheld_rows_sql(write, stage, judgement, "_sluice__fate <> 'discard' and _sluice__held is null") }}
+  ) as _sluice_withheld
+) as _sluice_withheld
+union all
+select _sluice__held, _sluice__broken, null, null
+from {{ judgement.rows }} as _sluice_judged
+where _sluice__held is not null and _sluice__fate <> 'discard'
 {%- endmacro %}

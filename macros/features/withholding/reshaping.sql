@@ -4,7 +4,8 @@
 {% macro _is_in_shape(stage) %}
   {% set held, shape = stage.quarantine.columns, sluice._shape_of_stage(stage) %}
   {% set same_types = shape | map(attribute='held_as') | list == shape | map(attribute='type') | list %}
-  {{ return(same_types and '_sluice_replaces' in held | map(attribute='id') and not sluice._newly_excluded(stage.columns, held)) }}
+  {% set is_current = '_sluice_replaces' in held | map(attribute='id') and not stage.quarantine.late %}
+  {{ return(same_types and is_current and not sluice._newly_excluded(stage.columns, held)) }}
 {% endmacro %}
 
 
@@ -20,38 +21,14 @@
     'cast(' ~ replaces ~ ' as ' ~ dbt.type_string() ~ ') as _sluice_replaces',
   ] %}
   {% set widened = sluice._in_shape(shape, 'held_as') + lost | map(attribute='quoted') | list + own[:3] + later %}
-  {% set held = '(select ' ~ widened | join(', ') ~ ' from ' ~ quarantine.relation ~ ')' %}
-  {{ return('select ' ~ ((shape + lost) | map(attribute='quoted') | list + own) | join(', ')
-    ~ '\nfrom ' ~ sluice._with_new_columns(held, shape, lost, stage, judgement) ~ ' as _sluice_held') }}
-{% endmacro %}
-
-
-{# The rows `held`, with the columns of the `shape` that the quarantine lacks. A row that this write offers again, equal
-   in all that was held of it, gets its values from there, and so stays the same row. The others get NULL. #}
-{% macro _with_new_columns(held, shape, lost, stage, judgement) %}
   {% set added = shape | selectattr('held_as', 'none') | list %}
-  {% if not added %}
-    {{ return(held) }}
-  {% endif %}
-  {% set known = shape | rejectattr('held_as', 'none') | rejectattr('ignored') | list %}
-  {% set print = sluice._fingerprint(known) %}
-  {% set sql -%}
-(
-  select *
-  from (
-    select *, {{ print }} as _sluice__was, row_number() over (partition by {{ print }} order by _sluice_quarantined_at) as _sluice__was_copy
-    from {{ held }} as _sluice_held
-  ) as _sluice_held
-  left join (
-    select {{ sluice._column_list(added) }}, {{ print }} as _sluice__is,
-      row_number() over (partition by {{ print }} order by {{ sluice._fingerprint(added) }}) as _sluice__is_copy
-    from {{ sluice._offered_rows(stage, judgement, shape) }} as _sluice_offered
-    where _sluice__held is null
-  ) as _sluice_offered on _sluice__was = _sluice__is and _sluice__was_copy = _sluice__is_copy
-    {%- for column in lost %} and {{ column.quoted }} is null{% endfor %}
-)
-  {%- endset %}
-  {{ return(sql) }}
+  {% set held = namespace(rows=sluice._with_null_columns('(select ' ~ widened | join(', ') ~ ' from ' ~ quarantine.relation ~ ')', added, stage.rows)) %}
+  {% set gains = (quarantine.late or []) + ([{'before': 'true'}] if added else []) %}
+  {% for gain in gains %}
+    {% set lacking = shape | selectattr('id', 'in', gains[loop.index0:] | map(attribute='name') | select | list) | list + added %}
+    {% set held.rows = sluice._filled_in(held.rows, gain.before, lacking, stage, judgement) if lacking else held.rows %}
+  {% endfor %}
+  {{ return('select ' ~ (sluice._kept_values(shape + lost) + own) | join(', ') ~ '\nfrom ' ~ held.rows ~ ' as _sluice_held') }}
 {% endmacro %}
 
 
@@ -62,4 +39,36 @@
     {% do lost.append(column) %}
   {% endfor %}
   {{ return(lost) }}
+{% endmacro %}
+
+
+{# The rows `held`, of which those that meet `condition` came without the columns `lacking`. One that this write offers again,
+   equal in all that was held of it, gets its values from there, and so stays the same row. #}
+{% macro _filled_in(held, condition, lacking, stage, judgement) %}
+  {% set shape, lost = sluice._shape_of_stage(stage), sluice._lost_columns(stage.columns, stage.quarantine.columns) %}
+  {% set print = sluice._fingerprint(shape | reject('in', lacking) | rejectattr('ignored') | list) %}
+  {% set sql -%}
+(
+select
+  {%- for column in shape + lost %}
+  {{ 'coalesce(' ~ column.quoted ~ ', _sluice__' ~ lacking.index(column) ~ ') as ' if column in lacking }}{{ column.quoted }},
+  {%- endfor %}
+  {{ sluice._own_column_names() | join(', ') }}
+from (
+  select *, row_number() over (partition by _sluice__was order by _sluice_quarantined_at) as _sluice__was_copy
+  from (
+    select *, case when {{ condition }}{% for column in lacking + lost %} and {{ column.quoted }} is null{% endfor %}
+      then {{ print }} end as _sluice__was
+    from {{ held }} as _sluice_held
+  ) as _sluice_held
+) as _sluice_held
+left join (
+  select {% for column in lacking %}{{ column.quoted }} as _sluice__{{ loop.index0 }}, {% endfor %}{{ print }} as _sluice__is,
+    row_number() over (partition by {{ print }} order by {{ sluice._fingerprint(lacking) }}) as _sluice__is_copy
+  from {{ sluice._offered_rows(stage, judgement, shape) }} as _sluice_offered
+  where _sluice__held is null
+) as _sluice_offered on _sluice__was = _sluice__is and _sluice__was_copy = _sluice__is_copy
+)
+  {%- endset %}
+  {{ return(sql) }}
 {% endmacro %}

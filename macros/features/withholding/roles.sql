@@ -4,7 +4,7 @@
    compared, or `unpublished`. Returns those `columns`, and the `problems` with the settings. #}
 {% macro _column_roles(node, columns) %}
   {% set meta, problems = sluice._meta(node), [] %}
-  {% set named = {'quarantine_exclude': [], 'quarantine_ignore': [], 'quarantine_only': []} %}
+  {% set named = {'quarantine_exclude': [], 'quarantine_ignore': [], 'quarantine_only': [], 'quarantine_key': []} %}
   {% for setting in named if meta.get(setting) %}
     {% set found = sluice._columns_named_by(node, setting, columns) %}
     {% do named[setting].extend(found.ids) %}
@@ -19,6 +19,8 @@
   {% endfor %}
   {% if named.quarantine_only and not marked | rejectattr('unpublished') | list %}
     {% do problems.append(sluice._problem(node.name, none, '`quarantine_only` has every column, which leaves none for the table.')) %}
+  {% elif named.quarantine_key | select('in', named.quarantine_exclude + named.quarantine_ignore) | list %}
+    {% do problems.append(sluice._problem(node.name, none, '`quarantine_key` has a column that is excluded or ignored. Remove it there.')) %}
   {% endif %}
   {{ return({'columns': marked, 'problems': problems}) }}
 {% endmacro %}
@@ -45,9 +47,14 @@
 {% endmacro %}
 
 
-{# Those columns for a write, which a problem stops. #}
-{% macro _checked_roles(node, columns) %}
+{# Those columns for a write, which a problem stops. A setting may name a column that the model has lost, if one of its copies
+   has it among the columns `kept`, or had it. #}
+{% macro _checked_roles(node, columns, kept) %}
   {% set roles = sluice._column_roles(node, columns) %}
-  {% do sluice._refuse(roles.problems) %}
+  {% if roles.problems %}
+    {% set earlier = sluice._models_columns(kept) + sluice._untyped_columns(sluice._removed_columns(node)) %}
+    {% set lost = sluice._by_id(earlier).values() | rejectattr('id', 'in', sluice._by_id(columns)) | list %}
+    {% do sluice._refuse(roles.problems if sluice._column_roles(node, columns + lost).problems or not lost else []) %}
+  {% endif %}
   {{ return(roles.columns) }}
 {% endmacro %}

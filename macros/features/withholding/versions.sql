@@ -5,7 +5,7 @@
 {% macro _against_other_versions(write, rules, stage, judgement, converted) %}
   {% set strategy = write.strategy %}
   {% set key = strategy.replaced_by | join(', ') %}
-  {% set ordering = sluice._newest_first(write, rules) %}
+  {% set ordering = stage.ordering %}
   {# Where a key names a group of rows, the ordering tells its rows apart, and not its versions. #}
   {% set by_ordering = ordering and sluice._is_one_row_a_key(strategy, rules) %}
   {% set known = sluice._columns_in(ordering or '', stage.columns) | map(attribute='quoted') | list %}
@@ -37,12 +37,13 @@ _sluice_compared as (
 select {{ sluice._column_list(stage.columns) }}, _sluice__held,
   case
     when {{ sluice._key_text(strategy.replaced_by, strategy.null_keys_match) }} is null then _sluice__obstacle
+    when _sluice__obstacle = 'repeat' then _sluice__obstacle
     when _sluice__in_batch > 0 or _sluice__age > 1 then 'newer'
     when _sluice__any_obstacle is not null then _sluice__any_obstacle
-    when _sluice__in_table = 0 then null
     when _sluice__in_table > 1 then 'group'
     when _sluice__place > _sluice__stored_place then 'older'
     when _sluice__newest > 1 and {{ strategy.name == 'merge' }} then 'twins'
+    when _sluice__in_table = 0 then null
     when _sluice__replaces = _sluice__stored then null
     when _sluice__place < _sluice__stored_place and {{ 'true' if by_ordering else 'false' }} then null
     else 'doubt'
@@ -98,4 +99,16 @@ where _sluice__from = 'held'
 {% macro _is_unique_on_key(rule, strategy) %}
   {{ return(rule.kind == 'duplicates'
     and sluice._all_among(rule['keys'], strategy.key) and sluice._all_among(strategy.key, rule['keys'])) }}
+{% endmacro %}
+
+
+{# What the first term of such an `ordering` says, if that is one of `columns`: its `value`, the sign for a `newer` one, and the
+   aggregate for the `newest`. #}
+{% macro _recency(ordering, columns) %}
+  {% set term = modules.re.findall('(?i)^("[^"]+"|`[^`]+`|\\w+)\\s+(?:asc\\s+)?(desc\\s+)?nulls', ordering or '') %}
+  {% set column = sluice._column_named(columns, term[0][0]) if term else none %}
+  {% if not column or sluice._type_family(column.type) != sluice._type_family(column.offered_as or column.type) %}
+    {{ return({'value': '0', 'newer': '>', 'newest': 'max'}) }}
+  {% endif %}
+  {{ return({'value': column.quoted, 'newer': '>' if term[0][1] else '<', 'newest': 'max' if term[0][1] else 'min'}) }}
 {% endmacro %}

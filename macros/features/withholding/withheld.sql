@@ -1,7 +1,7 @@
 {# The judged rows that meet `condition`, with the model's kept columns and sluice's. By default they are the rows to
    hold. Those that a replay took from the quarantine are there already. #}
 {% macro _withheld_rows_sql(write, stage, judgement, condition="_sluice__fate = 'quarantine' and _sluice__held is null") %}
-  {% set kept = stage.columns | rejectattr('excluded') | map(attribute='quoted') | list %}
+  {% set kept = sluice._kept_values(stage.columns | rejectattr('excluded') | list) %}
   {% if not judgement.rows %}
     {{ return('select ' ~ (kept + [sluice._never_held_sql()]) | join(', ') ~ '\nfrom ' ~ stage.rows ~ ' as _sluice_offered where false') }}
   {% endif %}

@@ -1,5 +1,5 @@
 {# The one pass over the rows of a source. It adds two columns, from which everything else is read:
-     _sluice__broken  the names of the rules that the row breaks, or NULL
+     _sluice__broken  the names of the rules that the row breaks and that are not waived for it, or NULL
      _sluice__fate    `quarantine`, `drop`, or NULL for a row that is written #}
 {% macro _judged_sql(write, rules, source) %}
   {% set rules = rules | rejectattr('kind', 'equalto', 'table') | list %}
@@ -49,8 +49,9 @@ from (
       {% do flags.append(against_others.violation ~ ' as ' ~ broken) %}
       {% do joins.extend(against_others.joins) %}
     {% endif %}
-    {% do filters.append(rule.filter or broken) %}
-    {% do names.append((broken, sluice._literal(rule.name))) %}
+    {% set unwaived = '(' ~ broken ~ ' and not ' ~ rule.waived ~ ')' if rule.waived else none %}
+    {% do filters.append(unwaived or rule.filter or broken) %}
+    {% do names.append((unwaived or broken, sluice._literal(rule.name))) %}
   {% endfor %}
   {% set any_broken = filters | join('\n      or ') or 'false' %}
   {{ return({'flags': flags, 'joins': joins, 'any_broken': any_broken, 'names': sluice._array_where(names)}) }}

@@ -22,7 +22,7 @@
 {# A table's rows as a `source`, the `rules` to judge them by, and the `setup` statements that have to come first. #}
 {% macro _stored_source(declared, node, relation, standing) %}
   {% set name = sluice._name_for_rows(node, sluice._sql_of(declared)) %}
-  {% set rules = sluice._excusing(declared, standing, at_the_gate=false) %}
+  {% set rules = sluice._with_waivers(declared, standing) %}
   {% if not rules | selectattr('waived') | list %}
     {{ return({'source': sluice._source('(select * from ' ~ relation ~ ')', name), 'rules': rules, 'setup': []}) }}
   {% endif %}

@@ -5,60 +5,22 @@
      converts     whether any value differs between the two
      only_broken  whether rows that break nothing can be left out of the judged ones
      existing     the rows that they will find in the table, to put after `from`, or none
-     held         whether they come from the quarantine
-     discarded    rows beside these that a person has discarded, to put after `from`, or none
      cautious     whether a rule must not count on other rows of the source being written
-     first        statements to send before they are judged
+     placed       whether `_sluice__placed` is 1 for some rows, which have passed already and are duplicates of no other
      numbered     whether each row has its fingerprint as `_sluice__print`, and its number among equal rows as `_sluice__copy` #}
 {% macro _source(rows, name) %}
   {{ return({
-    'rows': rows, 'name': name, 'selected': '*', 'converts': false, 'only_broken': false, 'existing': none, 'held': false,
-    'discarded': none, 'cautious': false, 'numbered': false, 'first': [],
+    'rows': rows, 'name': name, 'selected': '*', 'converts': false, 'only_broken': false, 'existing': none,
+    'cautious': false, 'placed': false, 'numbered': false,
   }) }}
 {% endmacro %}
 
 
 {% macro _batch_source(write, rules, stage) %}
-  {% set own = {'_sluice__held': sluice._null_text()} %}
-  {% for name in stage.carried %}
-    {% do own.update({name: name}) %}
-  {% endfor %}
-  {% if stage.row_id %}
-    {% do own.update({'_sluice__row': stage.row_id}) %}
-  {% endif %}
-  {% set source = sluice._decided_batch_source(write, rules, stage, own) if stage.standing
-    else sluice._as_stored(write, rules, stage, stage.rows, own) %}
-  {{ return(dict(source, only_broken=stage.row_id is not none, existing=none if write.strategy.keeps_history else stage.table)) }}
-{% endmacro %}
-
-
-{# The rows of the table `held` that are safe to write. They find the table as the batch will leave it. `decided` has
-   the decisions on them, or is none. #}
-{% macro _held_source(write, rules, stage, judgement, held, decided) %}
-  {% set own = {'_sluice__held': '_sluice__held'} %}
-  {% for name in stage.carried %}
-    {% do own.update({name: 'cast(null as bigint)'}) %}
-  {% endfor %}
-  {% set safe = '(select * from ' ~ held ~ ' where _sluice__obstacle is null)' %}
-  {% set given = sluice._with_their_decisions(stage, safe, decided) if decided else {'rows': safe, 'own': {}} %}
-  {% set source = sluice._as_stored(write, rules, stage, given.rows, dict(own, **given.own)) %}
-
-  {% set strategy = write.strategy %}
-  {% set read = [sluice._sql_of(rules | rejectattr('kind', 'equalto', 'row') | list), strategy.reach or ''] + strategy.replaced_by %}
-  {% set needed = sluice._columns_in(read | join(' '), stage.columns) | map(attribute='quoted') | list %}
-  {% set names = (needed + ['0 as _sluice__any']) | join(', ') %}
-  {% set table_only = sluice._columns_in(read | join(' '), stage.table_columns)
-    | rejectattr('id', 'in', sluice._by_id(stage.columns)) | list %}
-  {% set batch = '(select ' ~ names ~ ' from ' ~ judgement.rows ~ ' where _sluice__fate is null and _sluice__held is null)' %}
-  {% set existing -%}
-(
-  select {{ names }}{% for column in table_only %}, {{ column.quoted }}{% endfor %}
-  from {{ sluice._rows_left(strategy, stage.table, batch) }} as _sluice_stored
-  union all
-  select *{{ ', null' * table_only | length }} from {{ batch }} as _sluice_passing
-)
-  {%- endset %}
-  {{ return(dict(source, existing=existing, held=true)) }}
+  {% set own = dict({'_sluice__held': sluice._null_text()}, **sluice._as_they_are(stage.carried)) %}
+  {% do own.update({'_sluice__row': stage.row_id}) if stage.row_id %}
+  {% set source = sluice._as_stored(write, rules, stage, stage.rows, own) %}
+  {{ return(dict(source, only_broken=stage.row_id is not none, existing=sluice._existing_rows(write, stage))) }}
 {% endmacro %}
 
 
@@ -69,17 +31,17 @@
   {% set alias = sluice._name_for_rows(write.node, evaluated) %}
   {% set read = sluice._by_id(sluice._columns_in(evaluated, stage.columns)) if stage.stored_types else {} %}
   {% set given, selected = [], [] %}
-  {% for column in stage.columns %}
+  {% for column, kept in zip(stage.columns, sluice._kept_values(stage.columns) if stage.row_id else stage.columns | map(attribute='quoted') | list) %}
     {% if column.id in read and sluice._may_round(column.type, stage.stored_types.get(column.id)) %}
       {% do given.append(sluice._stored_value(rules, column, stage.stored_types[column.id]) ~ ' as ' ~ column.quoted) %}
       {% do given.append(column.quoted ~ ' as _sluice__offered_' ~ loop.index) %}
       {% do selected.append('_sluice__offered_' ~ loop.index ~ ' as ' ~ column.quoted) %}
     {% else %}
       {% do given.append(column.quoted) %}
-      {% do selected.append(column.quoted) %}
+      {% do selected.append(kept) %}
     {% endif %}
   {% endfor %}
-  {% set converts = given != selected %}
+  {% set converts = given | length > selected | length %}
   {% for name, value in own.items() %}
     {% do given.append(value ~ ' as ' ~ name) %}
     {% do selected.append(name) %}
@@ -119,4 +81,10 @@ case
   end
   {%- endset %}
   {{ return(sql) }}
+{% endmacro %}
+
+
+{# A snapshot's table has earlier versions, which are no duplicates. #}
+{% macro _existing_rows(write, stage) %}
+  {{ return(none if write.strategy.keeps_history else stage.table) }}
 {% endmacro %}

@@ -4,10 +4,11 @@
      released, corrected, accepted    written rows that came from the quarantine, that have a correction, or a waiver
      discarded   dropped rows that a person has discarded
      held_again  dropped rows that a replay took from the quarantine
-     related, staying    see `_related_rows_sql` and `_counts_of_a_write`
-     failed      by rule: the rows that break it
+     old         dropped rows that are old news: they were held already, or have a correction
+     by_default, would_by_default    the other rows that rules from a default withhold, or would: see limits.sql
+     failed      by rule: the rows that break it, and `old_failed` the old ones among them if it has a threshold
      waived      by rule that has waivers: the written rows that have one
-     judged      by test: the rows within its `where`, if it has a percentage
+     judged      by test: the rows within its `where`, if it has a percentage, and `old_judged` likewise
      failures    by test with several rules: the rows that break any of them
      calculated  by rule: its own `fail_calc` #}
 
@@ -28,26 +29,29 @@
 
 
 {# The query's `sql`, and its `numbers`: for each, what it counts, for which rule or test, and how. `judged` has the
-   judged rows. If that lacks those which break nothing, `offered` has all the rows. The rules know them by `name`. There
-   may be more `numbers` of the judged rows, and some from `queries` of their own, which each give one as `found`. #}
-{% macro _wanted_counts(rules, columns, name, judged, offered, numbers=[], queries={}) %}
+   judged rows. If that lacks those which break nothing, `offered` has all the rows. The rules know them by `name`. `old` is SQL for
+   whether a judged row is old news. There may be more `numbers` of the judged rows, and some from `queries` of their own, which
+   each give one as `found`. #}
+{% macro _wanted_counts(rules, columns, name, judged, offered, old='false', numbers=[], queries={}) %}
   {% set rules = rules | rejectattr('kind', 'equalto', 'table') | list %}
-  {% set shadows = rules | selectattr('shadow') | list %}
-  {% set some_do_not_count = shadows or rules | selectattr('excused') | list %}
-  {% set broken = sluice._breaks_any(rules | rejectattr('shadow') | list) if some_do_not_count else sluice._has_items('_sluice__broken') %}
+  {% set shadows, enforced = rules | selectattr('shadow') | list, rules | rejectattr('shadow') | list %}
   {% set of_judged = [
     ('dropped', none, '_sluice__fate is not null'),
     ('quarantined', none, "_sluice__fate = 'quarantine'"),
-    ('warned', none, '_sluice__fate is null and ' ~ broken),
-  ] + numbers + (sluice._shadow_counts(shadows) if shadows else []) %}
+    ('warned', none, '_sluice__fate is null and ' ~ (sluice._breaks_any(enforced) if shadows else sluice._has_items('_sluice__broken'))),
+    ('old', none, old),
+    ('by_default', none, sluice._new_under_a_default(enforced, old)),
+  ] + numbers + (sluice._shadow_counts(shadows, old) if shadows else []) %}
   {% set of_offered = [] if offered else [('input', none, 'true')] %}
   {% set scalars = [] %}
   {% for what, query in queries.items() if query %}
     {% do scalars.append((what, none, query)) %}
   {% endfor %}
   {% for rule in rules %}
-    {% do of_judged.append(('failed', rule.name, sluice._breaks_any([rule]))) %}
-    {% do of_judged.extend([('waived', rule.name, rule.waived ~ ' and _sluice__fate is null')] if rule.waived else []) %}
+    {% set broken = sluice._breaks_any([rule]) %}
+    {% do of_judged.append(('failed', rule.name, broken)) %}
+    {% do of_judged.append(('old_failed', rule.name, old ~ ' and ' ~ broken)) if rule.blocks_if or not rule.warn_if.default %}
+    {% do of_judged.append(('waived', rule.name, rule.waived ~ ' and _sluice__fate is null')) if rule.waived %}
     {% if rule.test.fail_calc %}
       {% do scalars.append(('calculated', rule.name, sluice._fail_calc_sql(rule, columns, judged, offered or judged, name))) %}
     {% endif %}
@@ -58,6 +62,7 @@
     {% endif %}
     {% if entries[0].scope and (entries[0].warn_if.percent or entries[0].test.error_if.percent) %}
       {% do of_offered.append(('judged', test_id, entries[0].scope)) %}
+      {% do of_judged.append(('old_judged', test_id, old ~ ' and (' ~ entries[0].scope ~ ')')) %}
     {% endif %}
   {% endfor %}
   {% set scans = [(judged, of_judged), (offered, of_offered)] if offered and of_offered else [(judged, of_judged + of_offered)] %}
@@ -72,7 +77,7 @@ from (
 {%- if rule.test.type.startswith('sluice.') %}
   select * from {{ judged }} as _sluice_judged where {{ sluice._breaks_any([rule]) }}
 {%- else %}
-{%- set counted = offered ~ ' as _sluice_offered where not (' ~ (rule.excused or 'false') ~ ')' %}
+{%- set counted = offered ~ ' as _sluice_offered where not (' ~ (rule.waived or 'false') ~ ')' %}
 {{ sluice._test_query(rule, '(select ' ~ sluice._column_list(columns) ~ ' from ' ~ counted ~ ') as ' ~ name) }}
 {%- endif %}
 ) as _sluice_failing
@@ -98,4 +103,9 @@ cross join (select found as n{{ column.number + loop.index }} from ({{ query }})
   {%- endfor %}
   {%- endset %}
   {{ return(sql) }}
+{% endmacro %}
+
+
+{% macro _new_under_a_default(rules, old) %}
+  {{ return('not ' ~ old ~ ' and ' ~ sluice._breaks_any(sluice._limited_rules(rules) | selectattr('test.defaulted') | list)) }}
 {% endmacro %}

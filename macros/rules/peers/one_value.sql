@@ -9,23 +9,23 @@
   {% if not args.get('row_condition') %}
     {{ return(violation) }}
   {% endif %}
-  {{ return('case when ' ~ sluice._bare_sql(args.row_condition) ~ ' then ' ~ violation ~ ' else false end') }}
+  {{ return('case when ' ~ sluice._as_written(args.row_condition) ~ ' then ' ~ violation ~ ' else false end') }}
 {% endmacro %}
 
 
 {# The violation of a test that wants `condition` to hold and lets NULL pass, as nearly all of them do. #}
 {% macro _unless(args, condition) %}
-  {{ return(sluice._under_row_condition(args, 'not (' ~ sluice._bare_sql(condition) ~ ')')) }}
+  {{ return(sluice._under_row_condition(args, 'not (' ~ sluice._as_written(condition) ~ ')')) }}
 {% endmacro %}
 
 
 {% macro _outside_range(args, entry) %}
-  {% set subject = sluice._bare_sql(args.get('expression') or args.column_name) %}
+  {% set subject = sluice._as_written(args.get('expression') or args.column_name) %}
   {% set subject = 'length(' ~ subject ~ ')' if entry.get('of_length') else subject %}
   {% set or_equal = '=' if args.get('inclusive', true) and not args.get('strictly') else '' %}
   {% set bounds = [] %}
   {% for operator, bound in [('>', args.min_value), ('<', args.max_value)] if bound is not none %}
-    {% do bounds.append(subject ~ ' ' ~ operator ~ or_equal ~ ' ' ~ sluice._bare_sql(bound)) %}
+    {% do bounds.append(subject ~ ' ' ~ operator ~ or_equal ~ ' ' ~ sluice._as_written(bound)) %}
   {% endfor %}
   {{ return(sluice._unless(args, bounds | join(' and '))) }}
 {% endmacro %}
@@ -39,9 +39,9 @@
 
 {# The real test selects the value under the name `expression`, so `test_condition` may use that name again. #}
 {% macro _false_test_condition(args, entry) %}
-  {% set value = '(' ~ sluice._bare_sql(args.expression) ~ ')' %}
+  {% set value = '(' ~ sluice._as_written(args.expression) ~ ')' %}
   {% set pieces = [] %}
-  {% for _, piece in sluice._sql_pieces('expression ' ~ sluice._bare_sql(args.test_condition)) %}
+  {% for _, piece in sluice._sql_pieces('expression ' ~ sluice._as_written(args.test_condition)) %}
     {% do pieces.append(value if piece | lower == 'expression' else piece) %}
   {% endfor %}
   {{ return(sluice._unless(args, pieces | join)) }}
@@ -69,7 +69,7 @@
   {% set members = [] %}
   {% for value in args.get('value_set') or args['values'] %}
     {% if not args.get('quote_values', args.get('quote')) %}
-      {% do members.append(sluice._bare_sql(value)) %}
+      {% do members.append(sluice._as_written(value)) %}
     {% elif entry.get('as_text') %}
       {% do members.append('cast(' ~ sluice._test_literal(value) ~ ' as ' ~ dbt.type_string() ~ ')') %}
     {% else %}

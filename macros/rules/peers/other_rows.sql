@@ -17,7 +17,7 @@
   {% for name in names if args.get(name) is string and '(' in args[name] %}
     {% do texts.append(modules.re.sub('\\{[{%][\\s\\S]*?[%}]\\}', ' ', args[name])) %}
   {% endfor %}
-  {% set code = sluice._bare_sql(texts | join('\n'), keep_text=false) | lower if texts else '' %}
+  {% set code = sluice._code_of(texts | join('\n')) | lower if texts else '' %}
   {% set state = namespace(subquery_depth=0) %}
   {% for token in modules.re.findall('\\w*\\s*\\((?:\\s*(?:select|with)\\b)?|\\)', code) %}
     {% if state.subquery_depth %}
@@ -35,8 +35,8 @@
 {# `relationships_where`. Each side's key is NULL where its condition leaves the row out. A condition has no brackets
     in the real test, so an `or` in `from_condition` brings NULL keys back `among` the rows that need a parent. #}
 {% macro _parent_key_where(args, entry) %}
-  {% set child = args.column_name ~ ' is not null and ' ~ sluice._bare_sql(args.from_condition) %}
-  {% set parent = args.field ~ ' is not null and ' ~ sluice._bare_sql(args.to_condition) %}
+  {% set child = args.column_name ~ ' is not null and ' ~ sluice._as_written(args.from_condition) %}
+  {% set parent = args.field ~ ' is not null and ' ~ sluice._as_written(args.to_condition) %}
   {{ return({
     'key': 'case when ' ~ child ~ ' then ' ~ args.column_name ~ ' end',
     'among': child,

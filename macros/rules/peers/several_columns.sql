@@ -2,7 +2,7 @@
 
 {% macro _wrong_pair(args, entry) %}
   {% set operator = entry.operator ~ ('=' if args.get('or_equal') else '') %}
-  {{ return(sluice._unless(args, sluice._bare_sql(args.column_A) ~ ' ' ~ operator ~ ' ' ~ args.column_B)) }}
+  {{ return(sluice._unless(args, sluice._as_written(args.column_A) ~ ' ' ~ operator ~ ' ' ~ args.column_B)) }}
 {% endmacro %}
 
 
@@ -24,7 +24,7 @@
   {% endfor %}
   {% set joiner = ' and ' if args.get('ignore_row_if') == 'any_value_is_missing' else ' or ' %}
   {% set present = '(' ~ keys | join(' is not null' ~ joiner) ~ ' is not null)' %}
-  {% set among = sluice._bare_sql(args.row_condition) ~ ' and ' ~ present if args.row_condition else present %}
+  {% set among = sluice._as_written(args.row_condition) ~ ' and ' ~ present if args.row_condition else present %}
   {{ return({'keys': keys, 'among': '(' ~ among ~ ')'}) }}
 {% endmacro %}
 

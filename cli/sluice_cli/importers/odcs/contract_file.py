@@ -1,5 +1,7 @@
 """Reads a file of the Open Data Contract Standard into the standard's own model."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
@@ -24,24 +26,36 @@ class _AsTyped(yaml.SafeLoader):
 def read_contract(path: Path) -> tuple[OpenDataContractStandard, list[Left]]:
     """The contract, and the keys of its schema that the standard does not have."""
     try:
-        given = yaml.load(path.read_bytes(), _AsTyped)
+        content = path.read_bytes()
+        given = yaml.load(content, _AsTyped)
     except OSError as error:
         raise SluiceError(f"{path} could not be read: {error.strerror}.") from None
     except yaml.YAMLError as error:
-        raise SluiceError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+        raise SluiceError(f"{path} is not valid YAML: {' '.join(str(error).split())}{_odd_spaces(content)}") from None
     if given is None:
         raise SluiceError(f"{path} is empty.")
     version = str(given.get("apiVersion")) if isinstance(given, dict) else ""
     if not version.lower().lstrip("v").startswith("3"):
-        raise SluiceError(f"{path} is not a contract of the Open Data Contract Standard v3: it has no such apiVersion.")
+        raise SluiceError(
+            f"{path} is not a contract of the Open Data Contract Standard v3: it has no such apiVersion."
+            + _odd_spaces(content)
+        )
     try:
         contract = OpenDataContractStandard.model_validate(_in_todays_form(given))
     except ValidationError as error:
         first = error.errors()[0]
         raise SluiceError(
-            f"{path} breaks the standard at {'.'.join(map(str, first['loc']))}: {first['msg']}."
+            f"{path} breaks the standard at {'.'.join(map(str, first['loc']))}: {first['msg']}.{_odd_spaces(content)}"
         ) from None
     return contract, list(_unknown_keys(_in_todays_form(given).get("schema"), contract.schema_, "schema"))
+
+
+def _odd_spaces(content: bytes) -> str:
+    """A sentence on the first space that looks like YAML's own and is not, where it stands for one of those."""
+    for number, line in enumerate(content.decode(errors="replace").splitlines(), 1):
+        if found := re.match(r"(?:[ -]*|[ -]*\w+:? ?)([^\S \t]|\u200b)", line):
+            return f" Line {number} has a {unicodedata.name(found[1], 'control character').lower()}. Use a plain space."
+    return ""
 
 
 def _in_todays_form(given: Any) -> Any:

@@ -65,5 +65,7 @@ def _bound(value: str, kind: str | None) -> str:
         time = datetime.fromisoformat(value.strip())
     except ValueError:
         raise NoCounterpart(f"{value} is not a date or a time as ISO 8601 writes it.") from None
-    in_utc = time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
-    return f"date '{time.date()}'" if kind == "date" else f"timestamp '{in_utc}'"
+    if kind == "date":
+        return f"date '{time.date()}'"
+    # No name of a type with a zone is the same on every engine. Each reads a bare literal in the column's own type.
+    return f"'{time.astimezone(UTC)}'" if time.tzinfo else f"timestamp '{time}'"

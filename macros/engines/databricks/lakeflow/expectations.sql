@@ -15,7 +15,8 @@
 
 {# SQL that is true for a good row, and never NULL. #}
 {% macro _expected(rule) %}
-  {{ return(rule.violation['not ' | length:] if rule.violation.startswith('not coalesce(') else 'not (' ~ rule.violation ~ ')') }}
+  {% set violation = sluice._without_comments(rule.violation) %}
+  {{ return(violation['not ' | length:] if violation.startswith('not coalesce(') else 'not (' ~ violation ~ ')') }}
 {% endmacro %}
 
 

@@ -60,7 +60,7 @@
   {% endif %}
   {% set aggregate = '\\b(sum|avg|mean|median|min|max|(min|max)_by|count|count_if|'
     ~ 'stddev\\w*|variance|percentile\\w*|collect_(list|set))\\s*\\(' %}
-  {{ return('an aggregate' if modules.re.search(aggregate, sluice._bare_sql(condition, keep_text=false) | lower) else none) }}
+  {{ return('an aggregate' if modules.re.search(aggregate, sluice._code_of(condition) | lower) else none) }}
 {% endmacro %}
 
 

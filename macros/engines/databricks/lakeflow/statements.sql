@@ -15,7 +15,7 @@
   {% endif %}
   {% set node = graph.nodes[model.unique_id] %}
   {% set expectations = sluice._expectations_of(node) %}
-  {% if expectations.rules | selectattr('lifted') | list or (expectations.rules and sluice._override().every) %}
+  {% if expectations.rules | selectattr('overridden') | list or (expectations.rules and sluice._override().every) %}
     {% do sluice._say(node.name, none, 'under sluice_override its expectations only warn. Once declared they stay so, in '
       ~ 'scheduled refreshes too, until dbt runs the model without the override.') %}
   {% endif %}
@@ -60,7 +60,7 @@
   {% set changed = sluice._rules_changed(write) and sluice._accept_change(write) %}
   {% set result = [] %}
   {% for statement in statements %}
-    {% set words = (sluice._bare_sql(statement) | lower).split() %}
+    {% set words = (sluice._without_comments(statement) | lower).split() %}
     {% if words[:1] == ['create'] and write.rules %}
       {% set columns = sluice._ddl_columns(sluice._declaration(write, relation, sql)) %}
       {% do result.append(sluice._with_expectations(statement, columns, write.expectations)) %}

@@ -29,7 +29,7 @@
   {{ return({
     'name': test.name,
     'action': test.action if test.enforced and not ungated else none,
-    'mentions': sluice._bare_sql(written | join('\n'), keep_text=false) ~ ' ' ~ test.arguments.get('column_name', ''),
+    'mentions': sluice._code_of(written | join('\n')) ~ ' ' ~ test.arguments.get('column_name', ''),
     'why_not': ungated or (none if test.action else sluice._why_no_warning_rule(test, node)),
   }) }}
 {% endmacro %}

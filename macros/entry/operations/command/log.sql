@@ -2,7 +2,7 @@
    queries on the log. `companions` has the kinds of table that they also read, each with columns that only sluice's own has. #}
 {% macro _print_log(request, companions) %}
   {% set log, ruled = sluice._logged_events(), sluice._ruled() %}
-  {% set facts, nodes, tests, listed = {'log': log | string}, {}, [], {} %}
+  {% set facts, nodes, tests, listed = {'log': sluice._events_of_this_target(log)}, {}, [], {} %}
   {% for node in graph.nodes.values() | list + graph.sources.values() | list if node.resource_type not in ['test', 'operation'] %}
     {% do nodes.update({node.unique_id: sluice._node_facts(node)}) %}
   {% endfor %}
@@ -22,7 +22,7 @@
       {% set table = sluice._listed_companion(graph.nodes[id], kind, columns, listed) %}
       {% if table %}
         {% do nodes[id].update({kind: table.schema ~ '.' ~ table.identifier}) %}
-        {% do facts[kind].append({'node_id': sluice._literal(id), 'table': table | string}) %}
+        {% do facts[kind].append({'node_id': sluice._literal(id), 'table': sluice._in_todays_format(table, kind)}) %}
       {% endif %}
     {% endfor %}
   {% endfor %}
@@ -61,4 +61,23 @@
   {% set existing = sluice._existing(table) if columns else none %}
   {% set present = sluice._columns_of(existing) | map(attribute='id') | list if existing and existing.type == 'table' else [] %}
   {{ return(none if columns | reject('in', present) | list else table) }}
+{% endmacro %}
+
+
+{# Targets can share a log. These are the events from where this one keeps its nodes, to put after `from`. #}
+{% macro _events_of_this_target(log) %}
+  {% set locations = {'': true} %}
+  {% for node in graph.nodes.values() | list + graph.sources.values() | list if node.resource_type not in ['test', 'operation', 'analysis'] %}
+    {% do locations.update({[node.database, node.schema] | select | join('.') | lower: true}) %}
+  {% endfor %}
+  {{ return('(select * from ' ~ log ~ " as events where coalesce(location, '') in (" ~ sluice._literals(locations | list) ~ '))') }}
+{% endmacro %}
+
+
+{# Metrics of format 3 do not say whether a mean or a sum gives a row's value away, so there every one may. #}
+{% macro _in_todays_format(table, kind) %}
+  {% if kind == 'metrics' and 'blended' not in sluice._by_id(sluice._columns_of(sluice._existing(table))) %}
+    {{ return('(select *, cast(null as bigint) as blended from ' ~ table ~ ') as measurements') }}
+  {% endif %}
+  {{ return(table | string) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
   {% set named = sluice._rules_named(node, rules) %}
   {% set end = sluice._moment(until) if sluice._given_text(until) else none %}
   {% set bad_end = '`until` is ' ~ tojson(until | string) ~ '. Write a date or a time, such as 2027-03-01 or 2027-03-01T06:00.' %}
-  {% set problems = named.problems + [bad_end if sluice._given_text(until) and end is none else none, sluice._no_gate_problem(node)] %}
+  {% set problems = named.problems + [bad_end if sluice._given_text(until) and end is none else none] %}
   {% set operation = sluice._open_decision(node, where, reason, dry_run, problems) %}
   {% set duplicates = sluice._waived_duplicates(operation, named.names) %}
   {% set constraints = sluice._table_constraints(operation, operation.columns) %}
@@ -26,7 +26,7 @@
 
 {# The `names` of the rules that `given` means, and the `problems`. A test's name stands for all its rules. #}
 {% macro _rules_named(node, given) %}
-  {% set rules = sluice._enforced_rules(node) | rejectattr('kind', 'equalto', 'table') | list %}
+  {% set rules = sluice._deciding_rules(node) %}
   {% set names, problems = [], [] %}
   {% for typed in sluice._as_list(given) | map('string') | map('trim') | select %}
     {% set found = sluice._rules_called(node, rules, typed) %}
@@ -52,7 +52,7 @@
 
 
 {% macro _note_on_other_rules(operation, waived) %}
-  {% set others = sluice._withholding(sluice._enforced_rules(operation.node)) | rejectattr('name', 'in', waived) | list %}
+  {% set others = sluice._withholding(operation.rules) | rejectattr('name', 'in', waived) | list %}
   {% set rows = sluice._count_rows(sluice._chosen_breaking(operation, others)) %}
   {{ return('Another rule withheld ' ~ sluice._figure(rows) ~ ' of them too, and this waiver does not cover it.' if rows else none) }}
 {% endmacro %}
@@ -68,14 +68,14 @@
 {% macro _chosen_as_corrected(operation) %}
   {% set chosen = '(\n' ~ operation.chosen ~ '\n)' %}
   {% set standing = sluice._standing_decisions(operation.node, operation.decisions, []) %}
-  {{ return('(\n' ~ sluice._decided_sql(standing, chosen, operation.columns, {}, held=true) ~ '\n)' if standing else chosen) }}
+  {{ return('(\n' ~ sluice._decided_sql(standing, chosen, operation.columns, {}) ~ '\n)' if standing else chosen) }}
 {% endmacro %}
 
 
 {# The rules on duplicates that a chosen row breaks, and that the waiver covers. With no `names` it covers all. #}
 {% macro _waived_duplicates(operation, names) %}
   {% set rules = [] %}
-  {% for rule in sluice._enforced_rules(operation.node) if rule.kind == 'duplicates' and (not names or rule.name in names) %}
+  {% for rule in operation.rules if rule.kind == 'duplicates' and (not names or rule.name in names) %}
     {% do rules.extend([rule] if sluice._count_rows(sluice._chosen_breaking(operation, [rule])) else []) %}
   {% endfor %}
   {{ return(rules) }}
@@ -101,7 +101,10 @@
     {{ return(none) }}
   {% endif %}
   {% set key, ids = sluice._key_text(rule['keys'], true), tojson(columns | map(attribute='id') | list) %}
-  {% set given = dict(lasting, _sluice_waives=sluice._array_of_texts([rule.name]), _sluice_columns=sluice._text(ids)) %}
+  {% set basis = sluice._basis(operation.node, operation.rules, [rule.name], operation.columns, []) %}
+  {% set given = dict(
+    lasting, _sluice_waives=sluice._array_of_texts([rule.name]), _sluice_columns=sluice._text(ids), _sluice_basis=sluice._text(tojson(basis))
+  ) %}
   {% set sql -%}
 select {{ sluice._column_list(columns) }}, {{ sluice._never_held_sql() }},
   {{ sluice._decision_columns_sql(operation, 'accept', operation.reason, given) }}

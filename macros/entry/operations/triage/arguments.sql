@@ -47,7 +47,7 @@
 
 {# What is wrong with `given` as one SQL expression, which a message calls `what`, or none. #}
 {% macro _expression_problem(what, given) %}
-  {% set sql = sluice._bare_sql(sluice._given_text(given), keep_text=false) %}
+  {% set sql = sluice._code_of(sluice._given_text(given)) %}
   {% if given is mapping or (given is iterable and given is not string) %}
     {{ return(what ~ ' has to be one piece of SQL, and not a list or a mapping. In YAML, put quotes around it.') }}
   {% elif not sql %}
@@ -61,7 +61,7 @@
 
 {# `where` in brackets. People may type the word itself too. #}
 {% macro _condition(where) %}
-  {{ return('(' ~ modules.re.sub('(?i)^where\\b', '', sluice._bare_sql(sluice._given_text(where))) ~ ')') }}
+  {{ return('(' ~ modules.re.sub('(?i)^where\\b', '', sluice._as_written(sluice._given_text(where))) ~ ')') }}
 {% endmacro %}
 
 

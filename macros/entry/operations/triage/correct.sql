@@ -1,26 +1,25 @@
 {% macro _correct(model=none, where=none, set=none, reason=none, dry_run=false) %}
   {% set node = sluice._model_named(model) %}
   {% set changes = sluice._changes_as_sql(set) %}
-  {% set operation = sluice._open_decision(node, where, reason, dry_run, changes.problems + [sluice._no_gate_problem(node)]) %}
-
+  {% set operation = sluice._open_decision(node, where, reason, dry_run, changes.problems) %}
   {% set new, values, problems = {}, {}, [] %}
   {% for name, sql in changes.sql.items() %}
     {% set column = sluice._column_named(sluice._models_columns(operation.quarantine.columns), name) %}
     {% do problems.append(sluice._change_problem(operation, name, column, sql, new)) %}
-    {% if column %}
-      {% do new.update({column.id: sluice._cast(sql, column.type)}) %}
-      {% do values.update({sluice._quoted_id(sluice._corrected_name(column)): new[column.id]}) %}
-    {% endif %}
+    {% do new.update({column.id: sluice._cast(sql, column.type)}) if column %}
   {% endfor %}
   {% do sluice._refuse_for(node, problems) %}
+  {% set recast = sluice._recast_values(operation, new) %}
+  {% do new.update(recast) %}
   {% do sluice._refuse_for(node, sluice._corrected_rows_problems(operation, new)) %}
-
-  {% set ids = new | list %}
-  {% set rows = sluice._record_decision(operation, 'correct', dict(values, _sluice_changes=sluice._array_of_texts(ids))) %}
-  {% set unpublished = operation.columns | selectattr('unpublished') | selectattr('id', 'in', ids) | list %}
+  {% for column in operation.columns if column.id in new %}
+    {% do values.update({sluice._quoted_id(sluice._corrected_name(column)): new[column.id]}) %}
+  {% endfor %}
+  {% set reads = sluice._columns_in(changes.sql.values() | join(' '), operation.columns) | map(attribute='id') | list %}
+  {% set rows = sluice._record_decision(operation, 'correct', dict(values, _sluice_changes=sluice._array_of_texts(new | list)), reads) %}
   {{ return(sluice._close_decision(operation, 'corrected', rows, [
     sluice._when_it_takes_effect(node) ~ ' A row that still breaks a rule then stays held.',
-    'Columns that the model works out from ' ~ unpublished[0].name ~ ' change only if you set them too.' if unpublished else none,
+    'It also sets ' ~ recast | join(' and ') ~ ', which the model casts from what you corrected.' if recast else none,
   ])) }}
 {% endmacro %}
 
@@ -34,7 +33,7 @@
   {% for name, value in given.items() %}
     {% set sql = 'null' if value is none else sluice._literal(value) if value.isoformat is defined else value %}
     {% do problems.append(sluice._expression_problem('the SQL for ' ~ name, sql)) %}
-    {% do changes.update({name: '(' ~ sluice._bare_sql(sql | string) ~ ')'}) %}
+    {% do changes.update({name: '(' ~ sluice._as_written(sql | string) ~ ')'}) %}
   {% endfor %}
   {{ return({'sql': changes, 'problems': problems}) }}
 {% endmacro %}
@@ -102,7 +101,8 @@
   {% for column in sluice._columns_in(ranging | join(' '), changed) %}
     {{ return(column.name ~ ' decides which range a write replaces, so it cannot be corrected here. Correct it at its source.') }}
   {% endfor %}
-  {% if not operation.table.columns or not sluice._columns_in(strategy.versions_by | join(' '), changed) %}
+  {# A snapshot's query has all its keys, so there a write can tell whether the key is another row's. #}
+  {% if strategy.keeps_history or not operation.table.columns or not sluice._columns_in(strategy.versions_by | join(' '), changed) %}
     {{ return(none) }}
   {% endif %}
   {% set key = sluice._key_text(strategy.versions_by, strategy.null_keys_match) %}
@@ -111,9 +111,36 @@
   select 1 as found
   from (select {{ key }} as _sluice__key, count(*) as _sluice__rows from {{ rows }} as _sluice_held group by 1) as _sluice_moved
   where _sluice__key in (select {{ key }} from {{ operation.table.relation }})
+    or _sluice__key in (select {{ key }} from ({{ operation.others }}) as _sluice_others)
     {{- ' or (_sluice__key is not null and _sluice__rows > 1)' if strategy.name == 'merge' }}
 )
   {%- endset %}
   {% set clash = 'another row has the `unique_key` that `set` would give, and one would replace the other.' %}
   {{ return(clash if sluice._count_rows(sql) else none) }}
+{% endmacro %}
+
+
+{# A correction does not run the model's query again, and the table does not get a `quarantine_only` column. So the columns that
+   the query works out from one that has a `new` value need new values too. Returns those that it makes with `sluice.try_cast`,
+   by their ids. For any other the operation stops. #}
+{% macro _recast_values(operation, new) %}
+  {% set node, recast, columns = operation.node, {}, operation.columns %}
+  {% set cast = '\\{ \\{ (?:- )?sluice \\. try_cast \\( [\'"]([^\'"]+)[\'"] , [\'"]([^\'"]+)[\'"] \\) (?:- )?\\} \\}(?: as)?$' %}
+  {% for changed in columns if changed.unpublished and changed.id in new %}
+    {% set derived, unset = [], [] %}
+    {% for name, sql in sluice._named_values(node.raw_code) if sluice._columns_in(sql, [changed]) %}
+      {% set column, found = sluice._column_named(columns | rejectattr('unpublished') | list, name), modules.re.findall('(?i)^' ~ cast, sql) %}
+      {% do derived.append(column) if column %}
+      {% if column and column.id not in new and found and sluice._column_named([changed], found[0][0]) %}
+        {% do recast.update({column.id: sluice._cast(sluice._safe_cast('(' ~ new[changed.id] ~ ')', found[0][1]), column.type)}) %}
+      {% elif column and column.id not in new %}
+        {% do unset.append(column.name) %}
+      {% endif %}
+    {% endfor %}
+    {% if unset or not (derived or columns | rejectattr('unpublished') | selectattr('id', 'in', new) | list) %}
+      {% do sluice._refuse_for(node, ['the table does not get ' ~ changed.name ~ ", and a correction does not run the model's query "
+        ~ 'again. Set ' ~ (unset | unique | join(' and ') or 'the columns that are worked out from it') ~ ' too.']) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(recast) }}
 {% endmacro %}

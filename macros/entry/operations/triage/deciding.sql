@@ -1,8 +1,9 @@
 {# What `correct`, `accept` and `discard` have in common: they choose held rows, and record a decision on each. #}
 
 {# Opens the operation, unless there are `problems` with its own arguments or with the common ones. It also has:
-     chosen    a query for the held rows that it is about. Decisions go by values, so equal rows are chosen together
-     columns   those of the model's that the quarantine keeps
+     chosen    a query for the held rows that it is about. Rows that are equal are chosen together, and `others` has the rest
+     columns   those of the model's that the quarantine keeps: see `_with_run_columns`
+     rules     see `_deciding_rules`
      reason    as text #}
 {% macro _open_decision(node, where, reason, dry_run, problems=[]) %}
   {% do sluice._refuse_for(node, [sluice._expression_problem('`where`', where), sluice._reason_problem(reason)] + problems) %}
@@ -16,30 +17,40 @@
     {% do sluice._refuse_for(node, ['it has no quarantine. A build makes one for a model that has a `quarantine` rule.']) %}
   {% endif %}
   {% do sluice._refuse_for(node, [sluice._running_problem('`where`', condition, quarantine.relation, quarantine.columns)]) %}
-
-  {% set columns = sluice._models_columns(quarantine.columns) | rejectattr('excluded') | list %}
+  {% set made = sluice._run_columns(node, node.raw_code) + sluice._logged_run_columns(node) | map('lower') | list %}
+  {% set columns = sluice._with_run_columns(node, sluice._models_columns(quarantine.columns) | rejectattr('excluded') | list, made) %}
+  {% do sluice._refuse_for(node, [sluice._why_rows_are_not_known_again(columns)]) %}
   {% set print = sluice._fingerprint(columns | rejectattr('ignored') | list) %}
-  {% set chosen -%}
-select * from {{ quarantine.relation }} as _sluice_held
-where {{ print }} in (select {{ print }} from {{ quarantine.relation }} as _sluice_held where {{ condition }})
-  {%- endset %}
-  {{ return(dict(operation, chosen=chosen, columns=columns, reason=sluice._given_text(reason))) }}
+  {% set rows = 'select * from ' ~ quarantine.relation ~ ' as _sluice_held\nwhere ' ~ print ~ ' <in> (select ' ~ print
+    ~ ' from ' ~ quarantine.relation ~ ' as _sluice_held where ' %}
+  {{ return(dict(
+    operation, chosen=rows | replace('<in>', 'in') ~ condition ~ ')', others=rows | replace('<in>', 'not in') ~ condition ~ ')',
+    columns=columns, rules=sluice._deciding_rules(node), reason=sluice._given_text(reason)
+  )) }}
 {% endmacro %}
 
 
-{# Records a decision of this `kind` on the chosen rows, and returns their number. `given` has SQL for its own columns. #}
-{% macro _record_decision(operation, kind, given={}) %}
-  {% set chosen = '(\n' ~ operation.chosen ~ '\n)' %}
+{# Records a decision of this `kind` on the chosen rows, and returns their number. `given` has SQL for its own columns, and `reads`
+   the ids of the columns that a correction reads. #}
+{% macro _record_decision(operation, kind, given, reads=[]) %}
+  {% set values = dict(sluice._decision_defaults(), **given) %}
+  {% set rows -%}
+(
+select *, {{ values._sluice_waives }} as _sluice_waives, {{ values._sluice_changes }} as _sluice_changes from (
+{{ operation.chosen }}
+) as _sluice_held
+)
+  {%- endset %}
+  {% set basis = sluice._basis_of_chosen(operation, kind, rows, reads) %}
   {% if operation.dry_run %}
-    {{ return(sluice._count_rows(chosen)) }}
+    {{ return(sluice._count_rows(rows)) }}
   {% endif %}
-  {% set ids = tojson(operation.columns | map(attribute='id') | list) %}
-  {% set copies = sluice._stored_copies(operation, ids) %}
-  {% set values = dict(given, _sluice_columns=sluice._columns_held_with_sql(operation), _sluice_stored_copies=copies.count) %}
+  {% set copies = sluice._stored_copies(operation) %}
+  {% set own = dict(given, _sluice_columns=sluice._came_with_sql(operation), _sluice_stored_copies=copies.count, _sluice_basis=basis) %}
   {% set sql -%}
 select {{ sluice._column_list(operation.columns) }}, {{ sluice._own_column_names() | join(', ') }},
-  {{ sluice._decision_columns_sql(operation, kind, operation.reason, values) }}
-from {{ chosen }} as _sluice_held
+  {{ sluice._decision_columns_sql(operation, kind, operation.reason, own) }}
+from {{ rows }} as _sluice_held
 {{ copies.join }}
   {%- endset %}
   {% set stage = sluice._operations_stage(operation, 'decided', sql) %}
@@ -50,70 +61,15 @@ from {{ chosen }} as _sluice_held
 {% endmacro %}
 
 
-{# SQL for the JSON list of the columns that a held row came with. It lacks those that the quarantine gained later. #}
-{% macro _columns_held_with_sql(operation) %}
-  {% set columns = sluice._by_id(operation.columns) %}
-  {% set gained = sluice._logged_new_columns(operation.node) | selectattr('name', 'in', columns) | list %}
-  {% set seen = sluice._epoch('greatest(_sluice_offered_at, _sluice_quarantined_at)') %}
-  {% set sql -%}
-case
-    {%- for column in gained %}
-    {%- set later = gained[loop.index0:] | map(attribute='name') | list %}
-    when {{ seen }} < {{ column.moment }} - 0.001{% for id in later %} and {{ columns[id].quoted }} is null{% endfor %}
-      then {{ sluice._text(tojson(columns | reject('in', later) | list)) }}
-    {%- endfor %}
-    when true then {{ sluice._text(tojson(columns | list)) }}
-  end
-  {%- endset %}
-  {{ return(sql) }}
-{% endmacro %}
-
-
-{# A row can be held for being a copy of one that was written. A decision is then on the held copies alone. Returns SQL to
-   `count` the table's rows that equal such a row, and the `join` that it needs. #}
-{% macro _stored_copies(operation, ids) %}
-  {% set rules = sluice._enforced_rules(operation.node) %}
-  {% set comparing = rules | selectattr('kind', 'equalto', 'duplicates') | list
-    + rules | selectattr('beyond', 'equalto', 'a window') | list %}
-  {% set table = operation.table %}
-  {% if not comparing or not table.columns %}
-    {{ return({'count': 'cast(0 as bigint)', 'join': ''}) }}
-  {% endif %}
-  {% set prints = sluice._prints_as_stored(operation.columns, ids, table.columns) %}
-  {% set join -%}
-left join (
-  select {{ prints.stored }} as _sluice__stored, count(*) as _sluice__copies from {{ table.relation }} group by 1
-) as _sluice_stored on {{ prints.decided }} = _sluice__stored
-  {%- endset %}
-  {% set count = 'case when ' ~ sluice._breaks_any(comparing, '_sluice_rules') ~ ' then coalesce(_sluice__copies, 0) else 0 end' %}
-  {{ return({'count': 'cast(' ~ count ~ ' as bigint)', 'join': join}) }}
-{% endmacro %}
-
-
-{% macro _enforced_rules(node) %}
-  {{ return(sluice._rules_of(node) | rejectattr('shadow') | list if sluice._has_rules(node.unique_id) else []) }}
-{% endmacro %}
-
-
-{% macro _no_gate_problem(node) %}
-  {{ return(none if sluice._enforced_rules(node)
-    else 'it has no enforced rule, so no build would apply the decision. Give it one, such as a `warn` rule.') }}
-{% endmacro %}
-
-
 {# Closes an operation that has `done` something to so many `rows`. The `notes` are shown if there were any. #}
 {% macro _close_decision(operation, done, rows, notes) %}
   {% set name, amount = operation.node.name, sluice._amount(rows, 'held row') %}
-  {% set excluded = sluice._names_in_meta(operation.node, 'quarantine_exclude') | join(', ') %}
-  {% set caveat = 'The decision also holds for any row that differs only in ' ~ excluded ~ ', which `quarantine_exclude` hides.'
-    if excluded else none %}
   {% if not rows %}
     {% set outcome = sluice._outcome(name, 0, ['`where` matches no held row, so nothing was ' ~ done ~ '.']) %}
   {% elif operation.dry_run %}
-    {% set outcome = sluice._outcome(name, rows, [amount ~ ' would be ' ~ done ~ '.', caveat]) %}
+    {% set outcome = sluice._outcome(name, rows, [amount ~ ' would be ' ~ done ~ '.']) %}
   {% else %}
-    {% set headline = done ~ ' ' ~ amount ~ ', as decision ' ~ operation.id ~ '.' %}
-    {% set outcome = sluice._outcome(name, rows, [headline] + notes + [caveat], operation.id) %}
+    {% set outcome = sluice._outcome(name, rows, [done ~ ' ' ~ amount ~ ', as decision ' ~ operation.id ~ '.'] + notes, operation.id) %}
   {% endif %}
   {{ return(sluice._close_operation(operation, outcome)) }}
 {% endmacro %}
@@ -128,4 +84,10 @@ left join (
     {{ return('It takes effect in the next build, which says so if a row cannot be written safely.') }}
   {% endif %}
   {{ return('It takes effect when a build offers the rows again, because this model cannot write rows from its quarantine.') }}
+{% endmacro %}
+
+
+{# The model's rules that judge single rows, in shadow or not. #}
+{% macro _deciding_rules(node) %}
+  {{ return(sluice._rules_of(node) | rejectattr('kind', 'equalto', 'table') | list if sluice._has_rules(node.unique_id) else []) }}
 {% endmacro %}

@@ -2,13 +2,15 @@
    between, running it again finishes the job. #}
 {% macro _evict(model=none, reason=none, dry_run=false) %}
   {% set node = sluice._model_named(model) %}
-  {% set rules = sluice._enforced_rules(node)
-    | selectattr('keeps') | rejectattr('kind', 'equalto', 'table') | rejectattr('gate_only') | list %}
+  {% set rules = sluice._deciding_rules(node) | selectattr('keeps') | rejectattr('gate_only') | list %}
+  {% set excluded, policy = sluice._names_in_meta(node, 'quarantine_exclude') | join(', '), sluice._policy_of(node) %}
   {% do sluice._refuse_for(node, [
     sluice._reason_problem(reason),
     none if node.config.materialized in ['table', 'incremental'] else 'rows can be evicted only from a table or an incremental model.',
     none if rules else 'it has no `quarantine` rule that its stored rows can be judged by.',
-  ]) %}
+    'the quarantine does not keep ' ~ excluded ~ ', so evicting a row would destroy that. Build the model with --full-refresh, or '
+      ~ 'lift `quarantine_exclude` first.' if excluded,
+    'it has a ' ~ policy ~ ', so sluice may not see the rows as they are stored. Build the model with --full-refresh.' if policy,  ]) %}
   {% if var('sluice_quarantine_schema', none) and not sluice._boolean(dry_run, '`dry_run`') %}
     {% do sluice._create_if_missing(sluice._companion(sluice._node_relation(node), 'quarantine')) %}
   {% endif %}
@@ -28,11 +30,11 @@
     {% set outcome = sluice._outcome(node.name, 0, ['no stored row breaks a `quarantine` rule, so nothing was evicted.']) %}
   {% elif operation.dry_run %}
     {% set headline = sluice._amount(rows, 'stored row') ~ ' would move to the quarantine.' %}
-    {% set outcome = sluice._outcome(node.name, rows, [headline, sluice._note_on_excluded(operation)]) %}
+    {% set outcome = sluice._outcome(node.name, rows, [headline]) %}
   {% else %}
     {% do sluice._move_to_quarantine(operation, changes, sluice._given_text(reason)) %}
     {% set moved = 'moved ' ~ sluice._amount(rows, 'stored row') ~ ' to the quarantine, as decision ' ~ operation.id ~ '.' %}
-    {% set outcome = sluice._outcome(node.name, rows, [moved, sluice._note_on_excluded(operation)], operation.id) %}
+    {% set outcome = sluice._outcome(node.name, rows, [moved], operation.id) %}
   {% endif %}
   {{ return(sluice._close_operation(operation, outcome)) }}
 {% endmacro %}
@@ -66,14 +68,12 @@ where _sluice__leaving > 0
 
 {% macro _move_to_quarantine(operation, changes, reason) %}
   {% set write, table = operation.write, operation.table %}
-  {% set kept = table.columns | rejectattr('excluded') | list %}
-  {% set replaces = 'null' if kept | length == table.columns | length else sluice._incomplete() %}
   {# A stored row is older than any held version of its key. #}
   {% set long_ago = sluice._timestamp('1970-01-01 00:00:00') %}
   {% set invocation = sluice._literal(write.invocation) %}
   {% set stamp = sluice._timestamp(write.stamp) %}
-  {% set own = sluice._own_columns_sql('_sluice__broken', invocation, stamp, replaces, long_ago) %}
-  {% set leaving = 'select ' ~ sluice._column_list(kept) ~ ', ' ~ own ~ '\nfrom ' ~ changes ~ ' where not _sluice__stays' %}
+  {% set own = sluice._own_columns_sql('_sluice__broken', invocation, stamp, 'null', long_ago) %}
+  {% set leaving = 'select ' ~ sluice._column_list(table.columns) ~ ', ' ~ own ~ '\nfrom ' ~ changes ~ ' where not _sluice__stays' %}
   {% set held = sluice._operations_stage(operation, 'held', leaving) %}
   {# An equal held row is this very one if the model has a key, or if an eviction that stopped half-way may have added it. #}
   {% set same_row = 'true' if write.strategy.versions_by
@@ -83,10 +83,4 @@ where _sluice__leaving > 0
   {% set record = 'select *,\n  ' ~ sluice._decision_columns_sql(operation, 'evict', reason) ~ '\nfrom ' ~ held.relation %}
   {% do sluice._add_stage_to(operation, operation.decisions, sluice._operations_stage(operation, 'decided', record)) %}
   {% do sluice._run_all(sluice._swap_sql(write, table.relation, table.columns, "''", 'select * from ' ~ changes)) %}
-{% endmacro %}
-
-
-{% macro _note_on_excluded(operation) %}
-  {% set names = operation.table.columns | selectattr('excluded') | map(attribute='name') | join(', ') %}
-  {{ return('`quarantine_exclude` leaves out ' ~ names ~ ', so only the source has those values of an evicted row.' if names else none) }}
 {% endmacro %}

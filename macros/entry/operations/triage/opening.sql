@@ -22,7 +22,11 @@
   {% if not operation.dry_run %}
     {% do sluice._drop_operations_stages(operation.write) %}
   {% endif %}
-  {{ return(dict(operation, **sluice._tables_of(node))) }}
+  {% set tables = sluice._tables_of(node) %}
+  {% if tables.decisions.columns and '_sluice_basis' not in sluice._by_id(tables.decisions.columns) and not operation.dry_run %}
+    {% do tables.update({'decisions': sluice._with_bases(node, tables.decisions, sluice._deciding_rules(node))}) %}
+  {% endif %}
+  {{ return(dict(operation, **tables)) }}
 {% endmacro %}
 
 

@@ -5,7 +5,7 @@
   {% set unneeded = sluice._unneeded_events_sql(events, cutoff) if events else none %}
   {% set rows = sluice._count_rows('(select * from ' ~ log_table ~ ' where ' ~ unneeded ~ ')') if events else 0 %}
   {% if rows and not only_count %}
-    {% do sluice._run('delete from ' ~ log_table ~ ' where ' ~ unneeded) %}
+    {% do sluice._run_all(sluice._delete_sql(log_table, unneeded)) %}
     {% do sluice._commit() %}
   {% endif %}
   {% set what = sluice._amount(rows, 'event') ~ ' from before ' ~ cutoff ~ ' UTC' %}
@@ -34,7 +34,7 @@
 {# SQL for the events from before `cutoff` that nothing reads any more. These stay:
      - each model's latest write of each outcome, with its verdicts, and each test's latest result;
      - the `write` rows of models that a test compares with their history;
-     - when a quarantine gained a column;
+     - when a quarantine gained or lost a column, or moved;
      - the events of other projects that share the log. #}
 {% macro _unneeded_events_sql(events, cutoff) %}
   {% set packages, watched = {project_name: true}, [''] %}
@@ -59,7 +59,7 @@
   {% endset %}
   {% set sql -%}
 {{ old }}
-  and event_type <> 'column'
+  and event_type not in ('column', 'excluded', 'moved')
   and {{ run }} not in ({{ sluice._literals([''] + sluice._fetch(latest) | map(attribute='run') | list) }})
   and not (event_type = 'write' and node_id in ({{ sluice._literals(watched) }}))
   and (node_id is null or {{ dbt.split_part('node_id', "'.'", 2) | trim }} in ({{ sluice._literals(packages | list) }}))
