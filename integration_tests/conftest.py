@@ -178,6 +178,7 @@ def _play(items):
     stories = []
     for number, item in enumerate(items):
         case = Case(project, re.sub("^test", f"c{number:02}", item.originalname)[:24].rstrip("_"))
+        case.may_be_empty = bool(item.get_closest_marker("may_be_empty"))
         stories.append(Story(case, item.function(**{**item.callspec.params, "case": case})))
     play(project, stories)
     project.engine.discard(project.output)

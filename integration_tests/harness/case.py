@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from harness.declare import unlimited
 from harness.engines.base import Row
 from harness.operations import Call, Said
 from harness.project import Project, Run
@@ -21,13 +22,17 @@ class Model:
         self.project, self.name = project, name
         self.ref = f"ref('{name}')"
         self.sql = f"{{{{ {self.ref} }}}}"
+        self.may_be_empty = False
 
     def define(self, sql: str, *tests: Row | str, **config: Any) -> None:
         """Write or rewrite the model. Keyword arguments are as for `Project.model`."""
-        self.project.model(self.name, sql, *tests, **config)
+        self.project.model(self.name, sql, *self._limited(tests), **config)
 
     def define_snapshot(self, sql: str, *tests: Row | str, **config: Any) -> None:
-        self.project.snapshot(self.name, sql, *tests, **config)
+        self.project.snapshot(self.name, sql, *self._limited(tests), **config)
+
+    def _limited(self, tests: tuple[Row | str, ...]) -> Iterable[Row | str]:
+        return map(unlimited, tests) if self.may_be_empty else tests
 
     def offer(self, sql: str) -> None:
         """Change the model's query, and leave the rest."""

@@ -54,6 +54,17 @@ def check(test: str, name: str, action: str | None = None, config: Row | None = 
     return {test: {"name": name, "arguments": arguments, "config": config}}
 
 
+def unlimited(test: Any) -> Any:
+    """The same test. If it withholds rows and has no `error_if`, it gets one that lets it withhold them all."""
+    if not isinstance(test, dict):
+        return test
+    ((kind, settings),) = test.items()
+    config = settings.get("config", {})
+    if config.get("meta", {}).get("on_violation") not in ("drop", "quarantine") or config.get("severity"):
+        return test
+    return {kind: {**settings, "config": {"error_if": ">100%", **config}}}
+
+
 def expect(name: str, condition: str, action: str | None = None, allow_null: bool = False, **config: Any) -> Row:
     """A `sluice.expect` test. Other keyword arguments are its config."""
     arguments = {"condition": condition, **({"allow_null": True} if allow_null else {})}

@@ -20,6 +20,11 @@ def amounts(*rows):
     return select("id int, amt int", *rows)
 
 
+def picking(sql, condition):
+    """The rows of `sql`, and in an incremental run those that meet `condition`."""
+    return f"select * from ({sql}) as source {{% if is_incremental() %}} where {condition} {{% endif %}}"
+
+
 def keyed_writes(project):
     """The configs of the strategies that replace rows by their key, by a name for the model."""
     return {"merged": MERGE} | ({} if project.engine.name == "bigquery" else {"deleted": DELETE_INSERT})

@@ -12,6 +12,7 @@ def rows(*given):
     return select("id int, qty int", *given)
 
 
+@pytest.mark.may_be_empty
 async def test_a_table_build_replaces_the_content(case):
     for offered, held in [([(1, -1)], [1]), ([(2, -1)], [2]), ([(3, 1)], [])]:
         case.define(rows(*offered), STOCKED)
@@ -19,6 +20,7 @@ async def test_a_table_build_replaces_the_content(case):
         assert case.held("id") == held
 
 
+@pytest.mark.may_be_empty
 async def test_a_full_refresh_replaces_the_content_and_keeps_the_log(case):
     case.define(rows((1, -1)), STOCKED, **APPEND)
     await case.build()
@@ -35,6 +37,7 @@ async def test_a_row_that_is_offered_again_is_held_once(case):
         assert (case.rows("id"), case.held("id")) == ([1], [2, 3, 3])
 
 
+@pytest.mark.may_be_empty
 async def test_rows_whose_texts_run_together_alike_are_told_apart(case):
     pairs = [
         ("a, b", "c"),
@@ -59,6 +62,7 @@ async def test_rows_whose_texts_run_together_alike_are_told_apart(case):
     assert set(case.held("one, other")) == set(pairs)
 
 
+@pytest.mark.may_be_empty
 async def test_ignored_columns_do_not_tell_rows_apart(case):
     meta = {"quarantine_ignore": [" Loaded "]}
     for run in (1, 2):
@@ -70,6 +74,7 @@ async def test_ignored_columns_do_not_tell_rows_apart(case):
 
 
 @pytest.mark.both_materializations
+@pytest.mark.may_be_empty
 async def test_a_held_row_leaves_when_its_key_is_written(case):
     case.define(rows((1, -1), (2, -2), (None, -3)), STOCKED, **MERGE)
     await case.build()
@@ -78,6 +83,7 @@ async def test_a_held_row_leaves_when_its_key_is_written(case):
     assert (case.rows(), case.held("id, qty")) == ([(1, 1)], [(None, -3), (2, -22), (2, -2)])
 
 
+@pytest.mark.may_be_empty
 async def test_it_follows_the_models_columns_and_loses_no_value(case):
     follow = {**APPEND, "on_schema_change": "ignore" if case.engine == "databricks" else "sync_all_columns"}
     case.define(select("id int, note text, size int, qty int", (1, "first", 10, -1)), STOCKED, **follow)
@@ -90,6 +96,7 @@ async def test_it_follows_the_models_columns_and_loses_no_value(case):
     assert case.columns("__quarantine")[:5] == ["id", "shop", "size", "qty", "note"]
 
 
+@pytest.mark.may_be_empty
 async def test_nested_values_are_held_whole_and_once(case):
     wide = ", ".join(f"'f{i}', {i}" for i in range(30))
     nested = {
@@ -107,6 +114,7 @@ async def test_nested_values_are_held_whole_and_once(case):
     assert doc["a"] == [1, 2] and (case.engine != "databricks" or doc["f29"] == 29)
 
 
+@pytest.mark.may_be_empty
 async def test_held_rows_outlive_their_rule(case):
     case.define(rows((1, -1)), STOCKED, **APPEND)
     await case.build()
@@ -115,6 +123,7 @@ async def test_held_rows_outlive_their_rule(case):
     assert case.held("id") == [1]
 
 
+@pytest.mark.may_be_empty
 async def test_a_reader_keeps_working_across_builds(case):
     reader = case.other("reader")
     reader.define(f"select id from {{{{ sluice.quarantine_of({case.ref}) }}}} as held", materialized="view")

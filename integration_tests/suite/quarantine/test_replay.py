@@ -26,6 +26,7 @@ async def test_rows_that_pass_a_loosened_rule_are_written_once(case, config):
     assert (case.rows("id"), case.held("id, _sluice_rules")) == after
 
 
+@pytest.mark.may_be_empty
 async def test_a_row_corrected_in_the_quarantine_is_written(case):
     case.define(rows((1, -1), (1, -1)), expect("positive", "qty > 0", "quarantine"), **APPEND)
     await case.build()
@@ -35,6 +36,7 @@ async def test_a_row_corrected_in_the_quarantine_is_written(case):
     assert (case.rows(), case.held("id")) == ([(1, 1), (1, 1)], [])
 
 
+@pytest.mark.may_be_empty
 async def test_a_held_row_that_the_batch_offers_too_is_written_once(case):
     case.define(rows((1, 0)), expect("positive", "qty > 0", "quarantine"), **APPEND)
     await case.build()
@@ -68,6 +70,7 @@ async def test_a_newer_row_is_never_overwritten(case):
     assert case.held("id, qty") == [(4, -4)]  # It came with the table's row, so either may be the newer.
 
 
+@pytest.mark.may_be_empty
 async def test_a_held_row_is_not_lost_to_a_rule_that_now_drops_it(case):
     positive = expect("positive", "qty > 0", "quarantine")
     case.define(rows((1, -1)), positive, **APPEND)

@@ -50,6 +50,7 @@ async def test_rows_that_are_offered_again_with_a_new_column_meet_their_decision
 
 
 @TABLE_AND_MERGE
+@pytest.mark.may_be_empty
 async def test_a_row_that_changed_at_its_source_is_judged_afresh(case, config):
     case.define(amounts((2, -2), (3, -3), (4, -4)), STRICT, **config)
     await case.build()
@@ -77,6 +78,7 @@ async def test_a_corrected_row_that_breaks_a_rule_stays_held_as_it_came(case, co
 
 
 @TABLE_AND_MERGE
+@pytest.mark.may_be_empty
 async def test_a_waiver_covers_only_its_rules(case, config):
     case.define(amounts((1, -1), (2, -200)), STRICT, SMALL, **config)
     await case.build()
@@ -104,6 +106,7 @@ async def test_a_waiver_ends_at_its_time(case, config):
     assert (case.rows("id"), case.held("id")) == ([1], [2])
 
 
+@pytest.mark.may_be_empty
 async def test_a_waiver_hides_no_other_bad_row_of_the_table(case):
     case.define(amounts((1, -1)), STRICT, **APPEND)
     await case.build()
@@ -113,6 +116,7 @@ async def test_a_waiver_hides_no_other_bad_row_of_the_table(case):
     assert (await case.build()).verdict("positive") == ("warn", 1)
 
 
+@pytest.mark.may_be_empty
 async def test_a_correction_overwrites_no_newer_row(case):
     case.define(amounts((1, -1)), STRICT, **MERGE)
     await case.build()
@@ -125,6 +129,7 @@ async def test_a_correction_overwrites_no_newer_row(case):
 
 
 @TABLE_AND_MERGE
+@pytest.mark.may_be_empty
 async def test_discarding_one_duplicate_frees_the_other(case, config):
     case.define(amounts((1, 1), (1, 2)), check("unique", "once", "quarantine", column_name="id"), **config)
     await case.build()
@@ -161,6 +166,7 @@ async def test_undo_takes_each_decision_back_and_removes_nothing(case, config):
     assert (case.rows(), case.held("id")) == ([(1, 1)], [2, 3, 4, 4])
 
 
+@pytest.mark.may_be_empty
 async def test_a_dry_run_and_a_where_that_matches_nothing_change_nothing(case):
     case.define(amounts((2, -2), (3, -3)), STRICT)
     await case.build()
@@ -172,6 +178,7 @@ async def test_a_dry_run_and_a_where_that_matches_nothing_change_nothing(case):
     assert (case.held("id"), case.relations()) == ([2, 3], {"", "__quarantine"})
 
 
+@pytest.mark.may_be_empty
 async def test_a_reason_and_new_values_are_stored_as_given(case):
     reason = 'Zoë\'s \\ "50%" {{ 1 + 1 }} ${x} $$; drop table x; --\n🙂'
     columns = "id int, name text, day date, paid boolean"
@@ -183,6 +190,7 @@ async def test_a_reason_and_new_values_are_stored_as_given(case):
     assert (case.rows(), case.decided("_sluice_reason")) == ([(1, None, date(2024, 2, 3), True)], [reason])
 
 
+@pytest.mark.may_be_empty
 async def test_excluded_columns_stay_out_of_the_decisions(case):
     rows = select("id int, amt int, email text", (2, -2, "a@example.com"), (3, -3, "b@example.com"))
     case.define(rows, STRICT)
@@ -231,6 +239,7 @@ async def test_accept_says_at_once_if_a_constraint_would_refuse_the_row(case, ho
         assert "accepted 2 held rows" in (await case.operate("accept", where="true", reason="Refunds")).text
 
 
+@pytest.mark.may_be_empty
 async def test_decisions_on_rows_from_before_a_new_column_outlast_a_full_refresh(case):
     config = {**MERGE, "on_schema_change": "append_new_columns"}
     case.define(amounts((2, -2), (3, -3)), STRICT, **config)
