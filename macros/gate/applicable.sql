@@ -1,10 +1,6 @@
 {# A `lenient` rule, which came from a default or is in shadow, must not fail a model that builds without sluice. Some
    things that would are seen only once the rows are staged. Its test is then left out of this write, with all its rules,
    and runs as an ordinary test. The run says so. #}
-
-{# A `lenient` rule, which came from a default or is in shadow, must not fail a model that builds without sluice. Some
-   things that would are seen only once the rows are staged. Its test is then left out of this write, with all its rules,
-   and runs as an ordinary test. The run says so. #}
 {% macro _applicable_rules(write, rules, stage) %}
   {% set names = stage.columns | map(attribute='name') | map('lower') | list %}
   {% set odd_name = '\n_sluice_' in '\n' ~ names | join('\n') or write.node.alias | lower in names %}
@@ -41,7 +37,7 @@
 {% endmacro %}
 
 
-{# The query has no column for the rules `lacking`, which a hook may add after the write. #}
+{# The `rules` without the tests of the lenient ones that cannot be applied to rows with the columns of these `names`. #}
 {% macro _without_inapplicable(write, rules, stage, names) %}
   {% set left_out, survives = [], {true: sluice._survives_an_error(true), false: sluice._survives_an_error(false)} %}
   {% for rule in rules if rule.lenient %}

@@ -7,7 +7,8 @@
 {% macro _count(write, declared, stage) %}
   {% set rules = sluice._applicable_rules(write, declared, stage) %}
   {% set counted = rules | rejectattr('kind', 'equalto', 'table') | list %}
-  {% set related = 'select count(*) as related from ' ~ stage.quarantine.relation ~ ' as _sluice_held where ' ~ sluice._is_related(write, stage)
+  {% set related = 'select count(*) as related from ' ~ stage.quarantine.relation ~ ' as _sluice_held where '
+    ~ sluice._is_related(write, stage)
     if sluice._has_held_rows(stage) and write.mode != 'view' else none %}
   {% set found = sluice._count_broken(write, counted, stage, sluice._counted_source(write, counted, stage), related) %}
   {% if found.unusable %}

@@ -12,7 +12,8 @@
     {{ return(none) }}
   {% endif %}
   {% set missing, override = sluice._new_stage(write, 'missing'), sluice._override().rules.get('') %}
-  {% set storing = sluice._try_cast_setup() + sluice._create_stage_sql(missing, sluice._missing_keys_sql(write, stage, judgement, sources)) %}
+  {% set storing = sluice._try_cast_setup()
+    + sluice._create_stage_sql(missing, sluice._missing_keys_sql(write, stage, judgement, sources)) %}
   {% set unexplained = sluice._count_rows('(select * from ' ~ missing ~ ' where not _sluice__spared)', storing) %}
   {% set doubted = sluice._doubted_sources(write, stage, sources, missing) if unexplained and override != 'warn' else [] %}
   {% if doubted and override == 'quarantine' %}
@@ -117,7 +118,8 @@ where recency = 1
 
 {# A join that has `<alias>_rows` for a row whose key is that of one of `rows`. NULL equals NULL, since dbt would close the key. #}
 {% macro _join_key_of(write, rows, alias) %}
-  {{ return(sluice._join_count(rows ~ ' as _sluice_keyed', 'true', sluice._replacing_keys(dict(write.strategy, null_keys_match=true)), alias)) }}
+  {% set keys = sluice._replacing_keys(dict(write.strategy, null_keys_match=true)) %}
+  {{ return(sluice._join_count(rows ~ ' as _sluice_keyed', 'true', keys, alias)) }}
 {% endmacro %}
 
 
@@ -133,7 +135,8 @@ where recency = 1
   {% set left_out = sluice._columns_in(changing | join(' '), stage.columns) + stage.columns | selectattr('ignored') | list %}
   {% set ids = sluice._by_id(stage.columns | reject('in', left_out) | list) | select('in', sluice._by_id(source.columns)) | list %}
   {% set current = '(select * from ' ~ sluice._current_versions(write.node, write.relation) ~ ')' %}
-  {% set rows = sluice._without_keys_of(write, '(select * from ' ~ source.rows ~ ' as _sluice_given where ' ~ source.stray ~ ')', current) %}
+  {% set broken = '(select * from ' ~ source.rows ~ ' as _sluice_given where ' ~ source.stray ~ ')' %}
+  {% set rows = sluice._without_keys_of(write, broken, current) %}
   {% set comparison = sluice._comparison(source.columns, stage.table_columns, ids) %}
   {{ return({'rows': rows, 'earlier': comparison.earlier, 'present': comparison.present if ids else "'none'"}) }}
 {% endmacro %}

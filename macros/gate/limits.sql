@@ -41,5 +41,6 @@
   {% if write.batch_id or write.mode != 'incremental' %}
     {{ return(not write.batch_id) }}
   {% endif %}
-  {{ return(not sluice._fetch('select 1 as found from ' ~ sluice._rows_left(write.strategy, stage.table, none) ~ ' as _sluice_left limit 1')) }}
+  {% set left = sluice._rows_left(write.strategy, stage.table, none) %}
+  {{ return(not sluice._fetch('select 1 as found from ' ~ left ~ ' as _sluice_left limit 1')) }}
 {% endmacro %}

@@ -40,7 +40,9 @@
   {% else %}
     {% set in_source = 'count(*) over (' ~ partition ~ ') > 1' %}
   {% endif %}
-  {% set in_source = '_sluice__placed = 0 and (' ~ in_source ~ ' or max(_sluice__placed) over (' ~ partition ~ ') = 1)' if source.placed else in_source %}
+  {% if source.placed %}
+    {% set in_source = '_sluice__placed = 0 and (' ~ in_source ~ ' or max(_sluice__placed) over (' ~ partition ~ ') = 1)' %}
+  {% endif %}
   {% if not source.existing or not sluice._looks_at_the_table(write, rule) %}
     {{ return({'violation': counted ~ ' and ' ~ in_source, 'joins': []}) }}
   {% endif %}

@@ -4,14 +4,14 @@
 {% macro _settle(ticket, query) %}
   {% set write, counts, stage, holding = ticket.write, ticket.counts, ticket.to_settle.stage, ticket.to_settle.holding %}
   {% set statements = (sluice._settling_sql(write, stage, holding) if holding.changed else [])
-    + sluice._clear_blocked_rows_sql(write)
+    + (sluice._clear_blocked_rows_sql(write) if sluice._earlier_companion(write.relation, 'blocked') else [])
     + sluice._log_write_sql(write, 'written', counts, ticket.verdicts)
     + sluice._drop_stages_sql(write, written=true) %}
   {% set row = sluice._fetch_after(statements, query)[0] if query else sluice._run_all(statements) %}
   {% for made in ticket.verdicts | map(attribute='recorded_in') | select | list + ([holding.relation] if holding.changed else []) %}
     {% do sluice._note_made(made) %}
   {% endfor %}
-  {% do sluice._grant_copy(write, holding.relation) if holding.relation %}
+  {% do sluice._grant_copy(write, holding.relation) if holding.relation and (write.node.config.grants or sluice._plan(write.node).meta) %}
   {% do sluice._issue_ticket(write, 'written', counts, ticket.verdicts) %}
   {% set written, reports = counts.input - counts.dropped, stage.is_dbts and write.mode != 'incremental' %}
   {% do store_raw_result('main', message='SELECT ' ~ written, code='SELECT', rows_affected=written) if reports %}

@@ -58,8 +58,9 @@
   {% endif %}
   {% set counts, write = ticket.counts, ticket.write %}
   {% set further = counts.get('would_drop', counts.dropped) - counts.dropped %}
-  {% set withheld = sluice._figure(further) ~ ' of ' ~ sluice._amount(counts.input, 'row') ~ ' (' ~ (100 * further / counts.input) | round(2)
-    ~ '%) would be withheld.' ~ (' NO ROW WOULD BE LEFT.' if counts.would_drop == counts.input else '') if further else none %}
+  {% set share = (100 * further / (counts.input or 1)) | round(2) %}
+  {% set withheld = sluice._figure(further) ~ ' of ' ~ sluice._amount(counts.input, 'row') ~ ' (' ~ share ~ '%) would be withheld.'
+    ~ (' NO ROW WOULD BE LEFT.' if counts.would_drop == counts.input else '') if further else none %}
   {% set blocked = ('The' if further else 'the') ~ ' write would be BLOCKED, and the models after it skipped.' if blocking else none %}
   {% set outcome = [withheld, blocked] | select | join(' ') or 'the same rows would be written, with warnings.' %}
   {% set lines = [write.node.name ~ (', batch ' ~ write.batch_id if write.batch_id else '') ~ ': ' ~ outcome] %}

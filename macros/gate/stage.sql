@@ -13,11 +13,13 @@
   {% set staged = sluice._stage_view(query, others, rules) if write.mode == 'view'
     else sluice._stage_rows(write, call, query, others, amended=write.replay or decided is not none) %}
   {% set table_columns, held, decided_columns = staged.others %}
-  {% set columns = sluice._checked_roles(write.node, staged.columns, held + decided_columns) if sluice._meta(write.node) else staged.columns %}
+  {% set columns = sluice._checked_roles(write.node, staged.columns, held + decided_columns)
+    if sluice._meta(write.node) else staged.columns %}
   {% set stage = dict(
     staged, columns=columns, published=columns | rejectattr('unpublished') | list, table=table, table_columns=table_columns,
     stored_types={}, quarantine=sluice._checked_quarantine(quarantine, held, columns)
   ) %}
-  {% do stage.update(sluice._conversions(write, stage)) if (table and table_columns != staged.columns) or sluice._has_contract(write.node) %}
+  {% do stage.update(sluice._conversions(write, stage)) if (table and table_columns != staged.columns)
+    or sluice._has_contract(write.node) %}
   {{ return(dict(stage, **sluice._decisions_at_the_gate(write, rules, stage, decided, decided_columns)) if decided else stage) }}
 {% endmacro %}

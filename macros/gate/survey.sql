@@ -12,7 +12,8 @@
   {% for test_id, rules in tested | groupby('test.id') %}
     {% set test = rules[0].test %}
     {% set only_looks = test.type in ['dbt.not_null', 'dbt.unique'] and rules[0].column in names and not test.scope %}
-    {% set counts_rows = test.kind in ['row', 'duplicates'] and not test.fail_calc and not rules | selectattr('name', 'in', waived) | list %}
+    {% set counts_rows = test.kind in ['row', 'duplicates'] and not test.fail_calc
+      and not rules | selectattr('name', 'in', waived) | list %}
     {% do surveyed.append(rules | list) if counts_rows and (only_looks or sluice._none_may_throw(rules, unchanged)) %}
   {% endfor %}
   {{ return(sluice._survey_of(write, surveyed) if surveyed else none) }}

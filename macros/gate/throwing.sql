@@ -32,7 +32,8 @@
   {% endif %}
   {% set narrowed = modules.re.search('(condition|group_by\\w*) ', arguments.items() | selectattr(1) | map('first') | join(' ') ~ ' ') %}
   {% set counting = '_usual_|column_to_exist|_of_type|_in_type_list|expect_table_(column|row_count)|equal_rowcount|fewer_rows_than' %}
-  {{ return(not narrowed and not rule.test.replaced_by and modules.re.match('(sluice|dbt_utils|dbt_expectations)\\..*(' ~ counting ~ ')', type)) }}
+  {{ return(not narrowed and not rule.test.replaced_by
+    and modules.re.match('(sluice|dbt_utils|dbt_expectations)\\..*(' ~ counting ~ ')', type)) }}
 {% endmacro %}
 
 

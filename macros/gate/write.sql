@@ -11,7 +11,7 @@
   {% set spared = sluice._spared_keys(write, rules, stage, judgement) if write.strategy.keeps_history else none %}
   {% do sluice._follow_decisions(write, stage) if stage.standing or stage.decisions %}
   {% set quarantine, any_held = stage.quarantine, judgement.counts.quarantined %}
-  {% set holding = {'before': [], 'after': [], 'relation': quarantine.relation, 'changed': false, 'spared': spared, 'judgement': judgement} %}
+  {% set holding = dict(before=[], after=[], relation=quarantine.relation, changed=false, spared=spared, judgement=judgement) %}
   {% set concerned = any_held or quarantine.related or judgement.amended or write.mode == 'view' %}
   {% set is_needed = (concerned or not quarantine.fits) and (any_held or sluice._has_a_quarantine(rules, stage)) %}
   {{ return(dict(holding, changed=true, **sluice._hold_rows(write, stage, judgement)) if is_needed else holding) }}
@@ -24,7 +24,7 @@
     {{ return(sluice._snapshot_query(write, judgement, holding, call)) }}
   {% endif %}
   {% do sluice._drop_stale_constraints(write.node, judgement.written) if write.mode == 'incremental' %}
-  {% do sluice._drop_spared_table(write.node) %}
+  {% do sluice._drop_spared_table(write.node) if sluice._recall('spared:' ~ write.node.unique_id) %}
   {% set storing = sluice._in_place_summary(judgement.counts) if stage.is_dbts
     else sluice._without_sql_header(sluice._hand_on(call, judgement.written)) %}
   {{ return((holding.before + [storing]) | join('\n;\n')) }}

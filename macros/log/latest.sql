@@ -30,7 +30,8 @@ select node_id, batch_id, name, predicate_hash, action, run_mode, status, messag
 from {{ events }} as events
 join (
   select node_id as written_node, invocation_id as written_by,
-    count(case when retried = 0 then 1 end) over (partition by node_id order by written_at desc rows unbounded preceding) + retried as recency
+    count(case when retried = 0 then 1 end) over (partition by node_id order by written_at desc rows unbounded preceding)
+      + retried as recency
   from (
     select node_id, invocation_id, max(event_time) as written_at, max(case when run_mode like '%retry%' then 1 else 0 end) as retried
     from {{ events }} as events

@@ -1,4 +1,4 @@
-{# `default_on_violation` makes a rule of each test that is on the list in safe_list.sql. It refuses none: the others stay ordinary tests. #}
+{# `default_on_violation` makes a rule of each test that is on the list in safe_list.sql. The others stay ordinary tests. #}
 
 {# A node's `tests`, where each that cannot take its default is ordinary, and `ordinary_because` says why. One that can has
    its rules as `found`, unless they have to be rendered anew at the gate. #}

@@ -23,7 +23,8 @@
 
 {# Why it is not safe to give a model rules with these `actions`. #}
 {% macro _place_problems(node, actions) %}
-  {% set hides = modules.re.search('column_mask|policy|row_filter', [node.config, node.columns] | string) or sluice._catalog_has_policies() %}
+  {% set hides = modules.re.search('column_mask|policy|row_filter', [node.config, node.columns] | string)
+    or sluice._catalog_has_policies() %}
   {% set withholds = node.config.materialized == 'incremental' and ('drop' in actions or 'quarantine' in actions) %}
   {{ return((sluice._policy_problems(node) if hides else []) + (sluice._unmatched_rows_problems(node) if withholds else [])) }}
 {% endmacro %}
@@ -139,6 +140,7 @@
   {% for column in node.columns.values() if column.get('policy_tags') %}
     {{ return('policy tag') }}
   {% endfor %}
-  {% set of_rows = 'row filter' if node.config.get('row_filter') else 'row access policy' if node.config.get('row_access_policy') else none %}
+  {% set of_rows = 'row filter' if node.config.get('row_filter')
+    else 'row access policy' if node.config.get('row_access_policy') else none %}
   {{ return(of_rows or sluice._policy_in_the_catalog(sluice._node_relation(node))) }}
 {% endmacro %}

@@ -60,7 +60,8 @@
 {# The models with rules from which a snapshot's rows come. One that tracks hard deletes passes the gate for their sake. #}
 {% macro _withholding_ancestors(node) %}
   {% set models = [] %}
-  {% for parent in sluice._ancestors(node, ['table', 'incremental', 'view', 'ephemeral'], read_only=true) if parent.resource_type == 'model' %}
+  {% for parent in sluice._ancestors(node, ['table', 'incremental', 'view', 'ephemeral'], read_only=true)
+    if parent.resource_type == 'model' %}
     {% set has_rules = sluice._has_rules(parent.unique_id) and not sluice._is_native(parent) %}
     {% do models.append(parent) if has_rules and sluice._tests_of(parent) | selectattr('enforced') | list %}
   {% endfor %}

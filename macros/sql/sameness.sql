@@ -81,7 +81,8 @@
     {% set alike = sluice._alike(old.type, new.type) %}
     {% set converts = not alike and sluice._converts(old.type, new.type) and sluice._can_compare(old.type, new.type) %}
     {% set type = new.type if alike or converts else sluice._type_for_both(old.type, new.type) %}
-    {% set value = old.quoted if alike else sluice._try_cast(old.quoted, type) if converts else sluice._widened(old.quoted, old.type, type) %}
+    {% set value = old.quoted if alike else sluice._try_cast(old.quoted, type) if converts
+      else sluice._widened(old.quoted, old.type, type) %}
     {% do before.append(dict(new, type=type, quoted=value)) %}
     {% do after.append(dict(new, type=type, quoted=sluice._widened(new.quoted, new.type, type))) %}
     {% do same.append(new) if alike %}

@@ -112,7 +112,8 @@
   {% set own, values = sluice._engine().kept_types, [] %}
   {% set types = sluice[own](columns) if own else {} %}
   {% for column in columns %}
-    {% do values.append('cast(' ~ column.quoted ~ ' as ' ~ types[column.id] ~ ') as ' ~ column.quoted if column.id in types else column.quoted) %}
+    {% set name = column.quoted %}
+    {% do values.append('cast(' ~ name ~ ' as ' ~ types[column.id] ~ ') as ' ~ name if column.id in types else name) %}
   {% endfor %}
   {{ return(values) }}
 {% endmacro %}

@@ -23,7 +23,8 @@
 {% macro _takes_every_row(node, call) %}
   {% set meta, has_layout = sluice._meta(node), call.keywords.values() | select | list %}
   {% set has_hooks = (node.config.get('post-hook') or node.config.get('post_hook')) and sluice._other_hooks(node, 'post') %}
-  {% set is_special = has_layout or has_hooks or sluice._has_contract(node) or node.config.get('indexes') or meta.get('quarantine_exclude') %}
+  {% set is_special = has_layout or has_hooks or sluice._has_contract(node) or node.config.get('indexes')
+    or meta.get('quarantine_exclude') %}
   {{ return(true if call.makes_table and not meta.get('quarantine_only') and (call.temporary or not is_special) else false) }}
 {% endmacro %}
 

@@ -9,7 +9,8 @@ Pass `install` as `before`, with `CATALOG` in the profile. It runs no pipeline, 
 | `STREAM t` | All the rows of `t` |
 | `DROP ROW` and `FAIL UPDATE` expectations | The view's filter, and one check when it is made |
 | `DESCRIBE EXTENDED` and `SHOW TBLPROPERTIES` of one | Only what its last `create` and `alter` declared |
-| `information_schema` | Relations, their queries and their NOT NULL columns. No tags, masks, filters or keys |
+| `information_schema` | Relations, their queries and their NOT NULL columns. No tags or keys |
+| Its `column_masks` | The tables that the test has listed in `MASKED`. No value is masked |
 | `event_log(table(t))` | The relation `t__events`, which the test makes |
 """
 
@@ -26,6 +27,7 @@ from harness.local_spark.client import Result, Session, SparkError
 
 CATALOG = "unity"
 RECORD = "native_statements.jsonl"
+MASKED = "masked_tables.json"
 
 _FLAGS = re.IGNORECASE | re.DOTALL
 _RELATION = r"(?P<relation>`\w+`\.`(?P<schema>\w+)`\.`(?P<name>\w+)`)"
@@ -148,6 +150,9 @@ class UnitySession(Session):
         if subject == "columns":
             ((ddl,),) = self._local(f"show create table {given['schema']}.{given['name']}").rows
             return _rows("column_name", *[(name,) for name in re.findall(r"(?m)^ +(\w+) \w+ NOT NULL", ddl)])
+        if subject == "column_masks" and not given and Path(MASKED).exists():
+            masked = [(schema, name, "column mask") for schema, name in json.loads(Path(MASKED).read_text())]
+            return _rows("table_schema table_name policy", *masked)
         return _rows("nothing")
 
 

@@ -222,3 +222,13 @@ def test_mistakes_are_reported_before_any_write(project):
     assert ("rule rare" in output) == (project.engine.name == "postgres")
     assert "has the unique_key id" in output and "step: `quarantine_only` works on" in output
     assert "Write `quarantine_only`" in output and not project.relations()
+
+
+@pytest.mark.engines("duckdb", "postgres", "databricks", "snowflake")
+async def test_an_offset_is_not_dropped_and_a_short_year_is_not_guessed(case):
+    kind = "timestamp_ntz" if case.engine == "databricks" else "timestamp"
+    texts = select("id int, raw text", (1, "2024-03-01T10:00:00+05:00"), (2, "2024-03-01 10:00:00"), (3, "01-02-03"))
+    case.define(f"select id, {{{{ sluice.try_cast('raw', '{kind}') }}}} as ts from ({texts}) as given")
+    await case.build()
+    assert case.rows("id, extract(hour from ts)")[:2] == [(1, 5), (2, 10)]
+    assert case.engine == "snowflake" or case.rows("id, ts")[2] == (3, None)

@@ -11,7 +11,10 @@ BEFORE, AFTER = amounts((1, 1), (2, 2), (3, 3)), amounts((1, 1), (2, -2))
 
 
 def current(snapshot, columns="id"):
-    return sorted(row["id"] for row in snapshot.project.query(f"select {columns} from @{snapshot.name} where dbt_valid_to is null"))
+    return sorted(
+        row["id"]
+        for row in snapshot.project.query(f"select {columns} from @{snapshot.name} where dbt_valid_to is null")
+    )
 
 
 @pytest.mark.parametrize("through", [None, "view", "table"])

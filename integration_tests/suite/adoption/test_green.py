@@ -18,11 +18,21 @@ def test_a_view_is_not_tied_to_a_table_that_it_does_not_read(project):
     project.model("customers", select("id int", 1))
     project.model("orders", "select id as customer from {{ ref('customers') }}")
     known = {"column_name": "customer", "to": "ref('customers')", "field": "id"}
-    project.model("shown", "select * from {{ ref('orders') }}", check("relationships", "known", None, DEFAULT, **known), materialized="view")
+    project.model(
+        "shown",
+        "select * from {{ ref('orders') }}",
+        check("relationships", "known", None, DEFAULT, **known),
+        materialized="view",
+    )
     project.dbt("build")
     project.dbt("run", "--select", "customers")
     assert project.rows("shown") == [(1,)]
-    project.model("shown", "select * from {{ ref('orders') }}", check("relationships", "known", "drop", **known), materialized="view")
+    project.model(
+        "shown",
+        "select * from {{ ref('orders') }}",
+        check("relationships", "known", "drop", **known),
+        materialized="view",
+    )
     assert "would then drop the view whenever customers is built" in project.dbt("run", ok=False).output
 
 
@@ -53,14 +63,23 @@ async def test_a_hook_that_may_change_rows_leaves_the_tests_ordinary(case):
     removing = "delete from {{ relation }} as old where amt < (select max(amt) from {{ relation }} where id = old.id)"
     case.project.write("macros/latest.sql", f"{{% macro keep_latest(relation) %}}{removing}{{% endmacro %}}")
     for row in [(1, 1), (1, 2)]:
-        case.define(amounts(row), check("unique", "once", None, DEFAULT, column_name="id"), post_hook="{{ keep_latest(this) }}", **APPEND)
+        case.define(
+            amounts(row),
+            check("unique", "once", None, DEFAULT, column_name="id"),
+            post_hook="{{ keep_latest(this) }}",
+            **APPEND,
+        )
         await case.build()
     assert case.rows() == [(1, 2)]
 
 
 @pytest.mark.engines("duckdb", "postgres")
 async def test_a_hook_on_the_list_does_not(case):
-    case.define(amounts((1, 1), (None, 1)), check("not_null", "given", None, DEFAULT, column_name="id"), post_hook="analyze {{ this }}")
+    case.define(
+        amounts((1, 1), (None, 1)),
+        check("not_null", "given", None, DEFAULT, column_name="id"),
+        post_hook="analyze {{ this }}",
+    )
     await case.build()
     assert case.rows("id") == [1]
 
@@ -83,7 +102,9 @@ async def test_a_row_that_the_thresholds_tolerate_stays(case):
 async def test_shadow_fails_no_model_with_a_test_that_throws(case, test):
     parents = case.other("parents")
     parents.define(select("id int", 1))
-    case.project.write("macros/sums.sql", "{% test sums(model) %} select sum(cast(id as int)) as n from {{ model }} {% endtest %}")
+    case.project.write(
+        "macros/sums.sql", "{% test sums(model) %} select sum(cast(id as int)) as n from {{ model }} {% endtest %}"
+    )
     throwing = {
         "relationships": check(test, "throws", None, SHADOW, column_name="id", to=parents.ref, field="id"),
         "unique": check(test, "throws", None, SHADOW, column_name="cast(id as int)"),
@@ -103,4 +124,6 @@ async def test_a_view_keeps_the_order_of_its_rows(case):
     rows = select("id int, ts timestamp", *((key * 7 % 50, datetime(2024, 1, 1)) for key in range(50)))
     case.define(rows, check("unique", "once", None, DEFAULT, column_name="id"), materialized="view")
     await case.build()
-    assert [row["id"] for row in case.project.query(f"select id from @{case.name}")] == [key * 7 % 50 for key in range(50)]
+    assert [row["id"] for row in case.project.query(f"select id from @{case.name}")] == [
+        key * 7 % 50 for key in range(50)
+    ]

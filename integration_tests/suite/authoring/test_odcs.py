@@ -123,12 +123,28 @@ def test_version_3_0_and_blocking(tmp_path):
         ("a: [", "not valid YAML"),
         (b"\x89PNG\xff", "not valid YAML"),
         ("models: []", "not a contract"),
+        ("apiVersion: v3.1.0\nkind:\u00a0DataContract\nversion: 1", "Line 2 has a no-break space"),
         ("apiVersion: v2.2.1", "not a contract"),
         ("apiVersion: v3.1.0\nschema: [{properties: [{required: perhaps}]}]", "schema.0.properties.0.required"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_that_is_no_contract_is_named_with_the_cause(tmp_path, content, cause):
     ended = imported(tmp_path, content)
     assert (ended.exit_code, ended.stdout) == (1, "")
     assert "contract.yaml" in ended.stderr and cause in ended.stderr
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_bound_with_an_offset_is_the_same_instant_in_any_zone(project, tmp_path):
+    contract = """
+    apiVersion: v3.1.0
+    schema:
+      - name: events
+        properties:
+          - {name: ts, logicalType: timestamp, logicalTypeOptions: {minimum: "2024-01-01 00:00:00+00:00"}}
+    """
+    rows = select("id int, ts timestamptz", (1, "2024-01-01 01:00:00Z"), (2, "2023-12-31 23:00:00Z"))
+    in_chicago = "{{ config(pre_hook=\"set time zone 'America/Chicago'\") }}"
+    build_with(project, imported(tmp_path, contract, "--action", "drop").stdout, events=in_chicago + rows)
+    assert project.column("events", "id") == [1]

@@ -3,8 +3,9 @@
 import pytest
 
 from harness.declare import check, expect, select
-from suite.cli.command import Command, read_page, words
+from suite.cli.command import Command, read_page, summaries, words
 from suite.cli.planted import ROW_VALUE
+from suite.shorthand import BLOCKING, amounts, write_profile
 
 
 @pytest.fixture(scope="module")
@@ -46,3 +47,15 @@ def test_the_quarantine_is_counted_and_not_read(page, command):
     assert f"{command.project.schema}.sold__quarantine" in words(page.select_one(".model"))
     [answer] = command.answers.values()
     assert ROW_VALUE not in answer
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_target_is_told_only_of_its_own_writes(project):
+    project.configure(vars={"sluice_schema": project.schema})
+    write_profile(project, test={}, prod={"schema": f"{project.schema}_prod"})
+    project.model("orders", amounts((1, -1)), BLOCKING)
+    project.dbt("build", "--target", "prod", failed={"orders": "error"})
+    project.model("orders", amounts((1, 1)), BLOCKING)
+    project.dbt("build")
+    assert list(summaries(Command(project).message("--target", "prod"))) == ["orders"]
+    assert summaries(Command(project).message()) == {}

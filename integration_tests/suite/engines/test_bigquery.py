@@ -1,5 +1,6 @@
 """The paths through dbt-bigquery, and what BigQuery does differently."""
 
+import re
 from datetime import date
 
 import pytest
@@ -124,3 +125,10 @@ def test_quarantines_in_a_dataset_of_their_own_are_all_found(project):
     for name in ("one", "two"):
         held = project.query(f"select amt from {project.schema}_held.{project.schema}__{name}__quarantine")
         assert sorted(row["amt"] for row in held) == [-2, -1]
+
+
+async def test_stages_and_copies_get_the_models_encryption_key(case):
+    key = "projects/p/locations/us/keyRings/r/cryptoKeys/k"
+    case.define(amounts((1, 1), (2, -2)), STRICT, kms_key_name=key)
+    made = [sql for sql in (await case.build()).statements if re.search(r"create (or replace )?table", sql)]
+    assert len(made) > 3 and [sql for sql in made if key not in sql] == []

@@ -35,6 +35,11 @@ def test_many_rules_that_are_all_broken_fit(project):
 def test_a_row_that_fills_a_page_can_be_held(project, config):
     columns = ", ".join(f"cast(id as bigint) as c{number}" for number in range(1000))
     for ids in [(1,), (2, -2)]:
-        project.model("wide", f"select {columns} from ({select('id int', *ids)}) as given", expect("has_id", "c0 > 0", "quarantine"), **config)
+        project.model(
+            "wide",
+            f"select {columns} from ({select('id int', *ids)}) as given",
+            expect("has_id", "c0 > 0", "quarantine"),
+            **config,
+        )
         project.dbt("run")
     assert project.column("wide__quarantine", "c999") == [-2]

@@ -104,3 +104,11 @@ def test_what_is_not_gated_is_refused_by_name(project, config, named):
     output = project.dbt("build", ok=False).output
     assert "sluice found 1 problem" in output and named in output
     assert project.relations() == set()
+
+
+def test_a_vector_is_compared_as_an_array(project):
+    """The emulator has no type that it describes as a VECTOR, so this reads the SQL."""
+    project.write(
+        "macros/show.sql", "{% macro show() %}{{ print(sluice._telling_text('v', 'vector(float, 3)')) }}{% endmacro %}"
+    )
+    assert "to_json(to_variant(cast(v as array)))" in project.dbt("run-operation", "show").output

@@ -1,12 +1,13 @@
 """What an earlier release stored opens whole."""
 
 import hashlib
+import json
 from pathlib import Path
 
 import pytest
 
 from harness.case import Model
-from harness.declare import expect, select
+from harness.declare import check, expect, select
 
 CONSTRAINT, CONDITION = "sluice_stocked_6e954e2e", "not (not coalesce((qty > 0), false))"
 SQL = {
@@ -38,7 +39,9 @@ def plant(project, stored):
     project.query(f"create schema {project.schema}")
     database = next(filter(None, map(project.output.get, ("catalog", "database", "project", "dbname"))), "warehouse")
     location = f"{database}.{project.schema}".lower()
-    for statement in stored.read_text().format(**DIALECTS[project.engine.name], location=location).split(";"):
+    place = {"database": database, "schema": project.schema, "identifier": "stock", "kept_in": ""}
+    places = {"location": location, "place": json.dumps(place | {"target": f"test {location}"})}
+    for statement in stored.read_text().format(**DIALECTS[project.engine.name], **places).split(";"):
         project.query(statement)
 
 
@@ -73,12 +76,33 @@ def test_a_row_held_in_format_1_replaces_no_stored_row(project):
     assert "1 held row stays in the quarantine, because" in run.output
 
 
-def test_the_decisions_of_format_3_apply(project):
-    plant(project, FORMATS[2])
+@pytest.mark.parametrize("stored", FORMATS[2:], ids=lambda path: path.stem)
+def test_stored_decisions_apply_and_outlast_a_new_name_for_their_rule(project, stored):
+    plant(project, stored)
+    before = project.query("select * from @stock__decisions order by id")
     stock = Model(project, "stock")
     stock.define(select("id int, qty int", (7, -7), (8, -8), (9, -9)), expect("stocked", "qty > 0", "quarantine"))
     project.dbt("build")
     assert (stock.rows(), stock.held("id")) == ([(7, 7), (8, -8)], [])
+    stock.define(select("id int, qty int", (7, -7), (8, -8), (9, -9)), expect("in_stock", "qty > 0", "quarantine"))
+    project.dbt("build")
+    assert (stock.rows(), stock.held("id")) == ([(7, 7), (8, -8)], [])
+    after = project.query("select * from @stock__decisions order by id")
+    assert [{name: row[name] for name in before[0]} for row in after] == before
+
+
+def test_the_metrics_of_format_3_carry_on(project):
+    rule = check("sluice.expect_usual", "usual", "fail", metric="mean", column_name="qty", min_history=3)
+    project.model("stock", select("qty int", 10), rule)
+    for _ in range(3):
+        project.dbt("run")
+    kept = [name for name in project.query("select * from @stock__metrics")[0] if name != "blended"]
+    project.query(f"create table @earlier as select {', '.join(kept)} from @stock__metrics")
+    project.query("drop table @stock__metrics")
+    project.query("create table @stock__metrics as select * from @earlier")
+    project.model("stock", select("qty int", 1000), rule)
+    project.dbt("run", failed={"stock": "error"})
+    assert project.column("stock__metrics", "measured") == [10, 10, 10, 1000]
 
 
 async def test_a_held_row_names_the_row_that_it_would_replace_as_format_2_does(case):

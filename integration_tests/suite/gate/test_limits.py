@@ -77,9 +77,17 @@ async def test_the_override_holds_the_rows_that_blocked_and_they_block_no_more(c
 
 @pytest.mark.engines("duckdb")
 def test_the_override_for_one_rule_leaves_the_others_and_cannot_take_a_whole_table(project):
-    project.write("macros/few.sql", "{% test few(model) %} select 1 as n from {{ model }} having count(*) > 9 {% endtest %}")
+    project.write(
+        "macros/few.sql", "{% test few(model) %} select 1 as n from {{ model }} having count(*) > 9 {% endtest %}"
+    )
     has_id = check("not_null", "has_id", "fail", column_name="id")
-    project.model("orders", amounts((1, 1), (None, 1), (2, -2)), has_id, expect("positive", "amt > 0", "warn"), check("few", "few", "fail"))
+    project.model(
+        "orders",
+        amounts((1, 1), (None, 1), (2, -2)),
+        has_id,
+        expect("positive", "amt > 0", "warn"),
+        check("few", "few", "fail"),
+    )
     project.dbt("build", sluice_override={"has_id": "quarantine"})
     assert (project.column("orders", "id"), project.column("orders__quarantine", "id")) == ([1, 2], [None])
     assert "it judges the rows together" in project.dbt("build", ok=None, sluice_override={"few": "quarantine"}).output

@@ -78,7 +78,9 @@ class History:
 
 def _row(chance, serial, key, fault):
     ts = datetime(fault.get("year", 2024), 6, 15) + timedelta(minutes=serial)
-    return Row(serial, key * fault.get("sign", 1), fault.get("amt", chance.choice([5, 9])), ts, fault.get("status", "open"))
+    return Row(
+        serial, key * fault.get("sign", 1), fault.get("amt", chance.choice([5, 9])), ts, fault.get("status", "open")
+    )
 
 
 def _changed(chance, shape):

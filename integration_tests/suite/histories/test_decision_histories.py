@@ -108,7 +108,9 @@ async def decide(case, history, ledger, held, kind, number):
         if said.ok:
             ledger.standing[said.decision] = (operation, serial, values)
         elif "one would replace the other" in said.text:
-            assert history.replaces and ledger.versions(serial) | {o for o, r in ledger.source.items() if r.id == -row.id}
+            assert history.replaces and ledger.versions(serial) | {
+                o for o, r in ledger.source.items() if r.id == -row.id
+            }
         else:
             assert is_unknowable(history) and "quarantine_key" in said.text, said.text
 
@@ -133,10 +135,15 @@ def check_the_rows(history, ledger, enforced, before, stored, held, batch):
         assert row.serial not in ledger.serials("discard"), f"{row} was discarded"
         assert ledger.is_due(row.serial) or not enforced, f"{row} was written against a rule"
         replaced = [other for other in before if other.id == row.id and other.serial != row.serial]
-        if history.replaces and replaced and row != ledger.source[row.serial] and row.id != ledger.source[row.serial].id:
+        if (
+            history.replaces
+            and replaced
+            and row != ledger.source[row.serial]
+            and row.id != ledger.source[row.serial].id
+        ):
             pytest.fail(f"{row} took the place of another row")
         newer = [other for other in replaced if other.serial > row.serial]
-        assert not (history.replaces and newer) or row.serial in batch and not row.faults, f"{row} overwrote {newer}"
+        assert not (history.replaces and newer) or (row.serial in batch and not row.faults), f"{row} overwrote {newer}"
     assert not history.replaces or len({row.id for row in stored}) == len(stored), "a key is there twice"
     for serial in ledger.offered:
         rivals = ledger.versions(serial) if history.replaces else set()
@@ -169,15 +176,24 @@ async def test_decisions(case, history):
     for turn in history.turns:
         shape, model = turn.shape, Model(case.project, case.name + turn.shape.alias)
         ledger.source |= {row.serial: row for row in turn.rows}
-        rows, reshaped = current(ledger, history), built and replace(shape, alias="", rules="", statuses=(), rule_name="")
-        refreshes = history.kind != "table" and built and reshaped != replace(built, alias="", rules="", statuses=(), rule_name="")
+        rows, reshaped = (
+            current(ledger, history),
+            built and replace(shape, alias="", rules="", statuses=(), rule_name=""),
+        )
+        refreshes = (
+            history.kind != "table"
+            and built
+            and reshaped != replace(built, alias="", rules="", statuses=(), rule_name="")
+        )
         if history.kind == "table" or refreshes or not built or built.alias != shape.alias:
             before, batch = [], {row.serial for row in rows}
             ledger.offered, ledger.undone, ledger.unjudged = set(), set(), set()
         else:
             batch = batch_of(history, rows, before, last)
         define(case, history, shape, rows, last)
-        outcome = await case.build(*["--full-refresh"] * bool(refreshes), ok=None, **({"sluice_replay": True} if turn.replays else {}))
+        outcome = await case.build(
+            *["--full-refresh"] * bool(refreshes), ok=None, **({"sluice_replay": True} if turn.replays else {})
+        )
         if outcome.run.status(case.name) != "success":
             everything_is_bad = not before and not any(ledger.is_due(serial) for serial in batch)
             assert everything_is_bad or may_stop(history, ledger, shape, turn, outcome.message), outcome.message
@@ -205,5 +221,9 @@ async def test_decisions(case, history):
     twin.define(query(case, history, shape, due, 0))
     await case.build("--full-refresh")
     assert read(model, ledger) == read(twin, ledger)
-    accounted = [*model.rows("serial"), *model.held("serial"), *ledger.serials("discard") & {row.serial for row in rows}]
+    accounted = [
+        *model.rows("serial"),
+        *model.held("serial"),
+        *ledger.serials("discard") & {row.serial for row in rows},
+    ]
     assert sorted(accounted) == sorted(row.serial for row in rows)

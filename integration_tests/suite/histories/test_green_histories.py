@@ -1,7 +1,7 @@
 """Drawn projects whose tests all pass. Under a default and in shadow, each must equal its twin without sluice.
 
-A project is drawn with more tests than hold. Plain dbt then says which of them pass after every load, and only those are
-kept. Each model is one history, and there is one for every two histories of a model with rules.
+A project is drawn with more tests than hold. Plain dbt then says which of them pass after every load, and only those
+are kept. Each model is one history, and there is one for every two histories of a model with rules.
 """
 
 from collections import Counter
@@ -45,7 +45,14 @@ CONFIGS = {
     },
 }
 HOOKS = [None, None, None, "{{ mend(this) }}", "delete from {{ this }} where parent > 3"]
-THRESHOLDS = [{}, {}, {}, {"warn_if": ">5", "error_if": ">10"}, {"severity": "warn", "warn_if": ">5"}, {"where": "id < 4"}]
+THRESHOLDS = [
+    {},
+    {},
+    {},
+    {"warn_if": ">5", "error_if": ">10"},
+    {"severity": "warn", "warn_if": ">5"},
+    {"where": "id < 4"},
+]
 TESTS = [
     ("not_null", {"column_name": "amt"}),
     ("not_null", {"column_name": "id"}),
@@ -111,7 +118,9 @@ def contents(project, models):
     with project.engine.many_queries(project.output):
         present, found = project.relations(), {}
         for name in models:
-            history = project.rows(f"{name}_history", "id, amt, dbt_valid_to is null") if f"{name}_history" in present else []
+            history = (
+                project.rows(f"{name}_history", "id, amt, dbt_valid_to is null") if f"{name}_history" in present else []
+            )
             found[name] = (Counter(project.rows(name)) if name in present else None, Counter(history))
     return found
 
@@ -136,14 +145,21 @@ PROJECTS = range(0, len(MODELS), IN_ONE_PROJECT)
 
 
 @pytest.mark.engines("duckdb", "postgres", "databricks")
-@pytest.mark.parametrize("first", [pytest.param(at, id=f"{SEED}.{at}", marks=pytest.mark.project(at)) for at in PROJECTS])
+@pytest.mark.parametrize(
+    "first", [pytest.param(at, id=f"{SEED}.{at}", marks=pytest.mark.project(at)) for at in PROJECTS]
+)
 def test_a_green_project_stays_as_it_is(new_project, first):
     models = {f"m{number}_{green.kind}": green for number, green in enumerate(MODELS[first : first + IN_ONE_PROJECT])}
     plain, overridden = new_project().without_sluice(), first // IN_ONE_PROJECT % 2 == 0
     if plain.engine.name == "databricks":  # Open-source Delta cannot replace a range by name.
-        models = {name: replace(green, kind="merge") if green.kind == "microbatch" else green for name, green in models.items()}
+        models = {
+            name: replace(green, kind="merge") if green.kind == "microbatch" else green
+            for name, green in models.items()
+        }
     expected, statuses = live_through(plain, models, overridden)
-    assert all(status == "success" for load in statuses for name, (status, _) in load.items() if name in models), statuses
+    assert all(status == "success" for load in statuses for name, (status, _) in load.items() if name in models), (
+        statuses
+    )
     kept = {name for name in statuses[0] if all(load[name][0] == "pass" for load in statuses)}
     assert kept
 
@@ -152,5 +168,7 @@ def test_a_green_project_stays_as_it_is(new_project, first):
         project = new_project(data_tests={"+meta": {"default_on_violation": action, "shadow": shadow}})
         tables, statuses = live_through(project, models, overridden, kept)
         assert [found for load in statuses for found in load.items() if found[1][0] not in ("success", "pass")] == []
-        assert [(name, load) for load in range(LOADS + 1) for name in models if tables[load][name] != expected[load][name]] == []
+        assert [
+            (name, load) for load in range(LOADS + 1) for name in models if tables[load][name] != expected[load][name]
+        ] == []
         assert project.events(event_type="rule"), "no test became a rule"

@@ -1,5 +1,6 @@
 """What sluice does because it is in Unity Catalog, or on a certain dbt-databricks."""
 
+import json
 import re
 from importlib import import_module
 
@@ -35,3 +36,21 @@ def test_an_older_adapter_is_named(new_unity_project, stand_ins):
     notice = "needs dbt-databricks 1.12.6 or later"
     assert notice not in project.step("run").run.output
     assert notice in project.dbt("run", before=stand_ins.with_an_older_adapter).output
+
+
+def test_a_mask_that_only_the_catalog_shows_is_respected(new_unity_project):
+    project = new_unity_project()
+    hook = {"post_hook": "{{ sluice.apply_constraints() }}"}
+    project.model("orders", ROWS, materialized="incremental", unique_key="id")
+    project.step("run")
+    project.write(project.unity.MASKED, json.dumps([[project.schema, "orders"]]))
+    project.model(
+        "orders", ROWS, expect("stocked", "qty > 0", "quarantine"), materialized="incremental", unique_key="id", **hook
+    )
+    assert "it has a column mask, and the copies" in project.step("run", ok=False).run.output
+
+    apart = {"sluice_quarantine_schema": f"{project.schema}_held"}
+    evicting = ["run-operation", "sluice.evict", "--args", "{model: orders, reason: New rule}"]
+    assert "may not see the rows as they are stored" in project.step(*evicting, ok=None, **apart).run.output
+    assert project.column("orders", "id") == [1, 2]
+    assert "takes no CHECK on a table with a column mask" in project.step("run", **apart).run.output

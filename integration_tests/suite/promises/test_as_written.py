@@ -23,7 +23,9 @@ def test_a_test_whose_macro_the_project_has_replaced_runs_that_macro(project):
     project.write("macros/own.sql", OWN_TESTS)
     project.model("strict", EMAILS, check("unique", "once", "fail", column_name="email"))
     default = {"meta": {"default_on_violation": "drop"}}
-    project.model("lenient", EMAILS, check("accepted_values", "known", None, default, column_name="email", values=["a@x"]))
+    project.model(
+        "lenient", EMAILS, check("accepted_values", "known", None, default, column_name="email", values=["a@x"])
+    )
     project.dbt("build", failed={"strict": "error"})
     assert project.column("lenient", "email") == ["A@x", "a@x"]
     project.model("strict", EMAILS, check("unique", "once", "quarantine", column_name="email"))
@@ -39,7 +41,11 @@ async def test_a_condition_runs_as_it_was_written(case, form):
         "nested": "s /* one /* it's two */ and false */ <> 'a/*x*/b'",
         "last": "s <> 'a/*x*/b'; -- it's the last",
     }[form]
-    case.define(select("s text", "a/*x*/b", "ok"), expect("plain", condition, "drop"), post_hook="{{ sluice.apply_constraints() }}")
+    case.define(
+        select("s text", "a/*x*/b", "ok"),
+        expect("plain", condition, "drop"),
+        post_hook="{{ sluice.apply_constraints() }}",
+    )
     await case.build()
     assert case.rows() == ["ok"] and case.refuses("'a/*x*/b'")
 
@@ -49,7 +55,11 @@ def test_a_retry_remembers_the_batches_that_went_through(project):
     rows = [(1, 1, datetime(2024, 1, 1)), (2, -2, datetime(2024, 1, 1)), (3, 3, datetime(2024, 1, 2))]
     project.model("raw", select("id int, amt int, ts timestamp", *rows), event_time="ts")
     batches = {"incremental_strategy": "microbatch", "event_time": "ts", "batch_size": "day", "begin": "2024-01-01"}
-    config = {"materialized": "incremental", **batches, **({"unique_key": "id"} if project.engine.name == "postgres" else {})}
+    config = {
+        "materialized": "incremental",
+        **batches,
+        **({"unique_key": "id"} if project.engine.name == "postgres" else {}),
+    }
     project.model("events", "select * from {{ ref('raw') }}", STRICT, expect("stop", "id < 3", "fail"), **config)
     project.dbt("build", "--event-time-start", "2024-01-01", "--event-time-end", "2024-01-03", ok=None)
     project.model("events", "select * from {{ ref('raw') }}", STRICT, expect("stop", "id < 9", "fail"), **config)
@@ -61,7 +71,9 @@ def test_a_retry_remembers_the_batches_that_went_through(project):
 def test_a_version_0_is_refused_by_name(project):
     for version in (0, 1):
         project.write(f"models/orders_v{version}.sql", amounts((1, 1), (2, -2)))
-    project.write("models/orders.yml", {"models": [{"name": "orders", "data_tests": [STRICT], "versions": [{"v": 0}, {"v": 1}]}]})
+    project.write(
+        "models/orders.yml", {"models": [{"name": "orders", "data_tests": [STRICT], "versions": [{"v": 0}, {"v": 1}]}]}
+    )
     output = project.dbt("run", ok=False).output
     assert "orders: dbt aims the tests of its version 0" in output and not project.relations()
     assert "> in macro" not in output
@@ -111,4 +123,6 @@ async def test_stored_failures_leave_out_the_waived_rows(case):
     await case.build()
     await case.operate("accept", where="id = 2", reason="A refund")
     await case.build()
-    assert case.project.query(f"select id from {case.project.schema}_dbt_test__audit.{case.name}_failures") == [{"id": 3}]
+    assert case.project.query(f"select id from {case.project.schema}_dbt_test__audit.{case.name}_failures") == [
+        {"id": 3}
+    ]

@@ -151,3 +151,22 @@ async def test_a_rules_stored_failures_are_whole_rows_from_both_tables(case):
 
     assert (len(ids("held")), ids("warned"), ids("dropped")) == (2, [-5, -4], [])
     assert run.verdict(f"{case.name}_held") == ("warn", 3)
+
+
+@pytest.mark.engines("databricks")
+@pytest.mark.parametrize("from_before", [False, True], ids=["new", "from_before"])
+def test_a_longer_text_fits_when_its_source_column_has_grown(project, from_before):
+    project.query(f"create schema {project.schema}")
+    for length, bad in [(3, "bad"), (10, "much worse")]:
+        project.query(f"create or replace table @raw (code varchar({length})) using delta")
+        project.query(f"insert into @raw values ('ok'), ('{bad}')")
+        project.model("codes", f"select * from {project.schema}.raw", expect("known", "code = 'ok'", "quarantine"))
+        if from_before and length == 10:
+            limited = (
+                "select raw.code, held.* except (code) from @codes__quarantine as held join @short as raw using (code)"
+            )
+            project.query("create table @short (code varchar(3)) using delta")
+            project.query(f"create or replace table @codes__quarantine using delta as {limited}")
+            assert "now takes text of any length" in project.dbt("run", failed={"codes": "error"}).output
+        project.dbt("run")
+    assert project.column("codes__quarantine", "code") == ["much worse"]

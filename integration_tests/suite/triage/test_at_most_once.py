@@ -65,7 +65,9 @@ async def test_a_corrected_key_gives_way_to_the_real_one(case, config, together)
         define(*batch)
         await case.build()
     current = "" if config else " where dbt_valid_to is null"
-    assert case.project.query(f"select note from @{case.name}{current or ' where true'} and id = 2") == [{"note": "newer"}]
+    assert case.project.query(f"select note from @{case.name}{current or ' where true'} and id = 2") == [
+        {"note": "newer"}
+    ]
 
 
 async def test_a_correction_costs_no_good_row_its_place(case):

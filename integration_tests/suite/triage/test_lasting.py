@@ -11,8 +11,10 @@ from suite.shorthand import APPEND, MERGE, STRICT, amounts, write_profile
 
 ROWS = select(
     "id int, amt int, status text, ts timestamp, note text",
-    *((key, amt, status, datetime(2024, 6, key), "a") for key, amt, status in
-      [(1, 1, "open"), (2, -2, "open"), (3, 3, "odd"), (4, -4, "open")]),
+    *(
+        (key, amt, status, datetime(2024, 6, key), "a")
+        for key, amt, status in [(1, 1, "open"), (2, -2, "open"), (3, 3, "odd"), (4, -4, "open")]
+    ),
 )
 KEY = check("unique", "key", column_name="id")
 DECIDED = [(1, 1), (2, 2), (3, 3)]

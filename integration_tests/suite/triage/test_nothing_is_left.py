@@ -18,7 +18,11 @@ EXCLUDING = {"meta": {"quarantine_exclude": "email"}}
 
 @pytest.mark.engines("duckdb")
 async def test_the_statistics_of_a_table_do_not_have_a_withheld_value(case):
-    case.define(select("id int, salary int", (1, 10), (-2, 987654)), expect("has_id", "id > 0", "drop"), meta={"quarantine_exclude": "salary"})
+    case.define(
+        select("id int, salary int", (1, 10), (-2, 987654)),
+        expect("has_id", "id > 0", "drop"),
+        meta={"quarantine_exclude": "salary"},
+    )
     await case.build()
     assert "987654" not in str(case.project.query(f"select stats(salary) as found from @{case.name}"))
 
@@ -103,6 +107,8 @@ def test_erase_copies_no_value_into_a_stage(project):
     """Unity Catalog can bring a dropped table back. Here the drop fails, so that the stage can be read."""
     project.model("orders", ROWS, STRICT)
     project.dbt("run")
-    project.start("run-operation", "sluice.erase", "--args", json.dumps({"model": "orders", **ERASE}), before=refuse_drops).wait()
+    project.start(
+        "run-operation", "sluice.erase", "--args", json.dumps({"model": "orders", **ERASE}), before=refuse_drops
+    ).wait()
     stages = [name for name in project.relations() if "_changes_" in name]
     assert [LEAVING in str(project.query(f"select * from @{name}")) for name in stages] == [False]

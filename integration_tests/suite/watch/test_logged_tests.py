@@ -1,5 +1,7 @@
 """`sluice_log_tests`, starting from a log that has past writes."""
 
+import re
+
 import pytest
 
 from harness.declare import check, expect, select
@@ -80,3 +82,16 @@ def test_the_tests_of_a_run_take_one_statement(logged):
 def test_the_log_keeps_its_old_rows_and_has_no_value_of_a_row(logged):
     assert sum(event["input_records"] == 100 for event in logged["events"]) == 8
     assert SECRET not in str(logged["events"])
+
+
+@pytest.mark.engines("duckdb")
+def test_no_statement_of_the_log_is_too_long_for_bigquery(project):
+    padding = " " * 50_000
+    tests = [expect(f"long_{number}", f"id {padding} > {-number}") for number in range(25)]
+    project.model("orders", select("id int", 1), *tests)
+    project.dbt("build", sluice_log_tests=True)
+    inserts = re.findall(
+        r"insert into \S*sluice_event_log.*?\n\d\d:\d\d:\d\d", re.sub(r"\x1b\S*?m", "", project.debug_log()), re.S
+    )
+    assert len(project.events(event_type="test")) == 25
+    assert len(inserts) > 1 and max(map(len, inserts)) < 1_000_000

@@ -1,5 +1,7 @@
 """`sluice.expect_usual`, on a past that real builds wrote."""
 
+import re
+
 import pytest
 
 from harness.declare import check, select
@@ -94,14 +96,14 @@ def test_a_blocked_load_teaches_nothing_until_a_person_accepts_the_change(projec
             "orders", f"select id, {amount} as amount from ({numbers(20)}) as ids", rule, materialized="incremental"
         )
 
-    load(10)
+    load("7 + mod(id, 2) * 6")
     for _ in range(4):
         project.dbt("run")
-    load(1000)
+    load("997 + mod(id, 2) * 6")
     for _ in range(3):
         run = project.dbt("run", failed={"orders": "error"})
     assert "The mean of amount is 1,000, where" in run.message("orders")
-    assert set(project.column("orders", "amount")) == {10}
+    assert set(project.column("orders", "amount")) == {7, 13}
     assert project.column("orders__metrics", "status").count("unusual") == 3
 
     load("'secret'")
@@ -109,7 +111,7 @@ def test_a_blocked_load_teaches_nothing_until_a_person_accepts_the_change(projec
 
     load(1000, since=str(ago(seconds=-1)))
     project.dbt("run")
-    assert set(project.column("orders", "amount")) == {10, 1000}
+    assert set(project.column("orders", "amount")) == {7, 13, 1000}
 
 
 @pytest.mark.engines("duckdb")
@@ -150,3 +152,42 @@ def test_each_rule_has_its_own_limit_on_groups(project):
     project.model("orders", numbers(60), *halves)
     project.dbt("run")
     assert len(project.rows("orders__metrics")) == 60
+
+
+@pytest.mark.engines("duckdb", "postgres", "databricks")
+def test_a_metric_that_is_missing_or_has_moved_with_its_alias_does_not_pass(project):
+    odd = "cast(case when mod(id, {}) > 0 then '{}' else '10' end as {{{{ sluice._double() }}}})"
+    last = {
+        "infinite": ("max", odd.format(2, "Infinity"), "true"),
+        "not_a_number": ("mean", odd.format(5, "NaN"), "true"),
+        "no_mean": ("mean", "10", "false"),
+        "no_rate": ("null_rate", "10", "false"),
+        "moved": ("mean", "1000", "true"),
+        "refreshed": ("mean", "cast(null as int)", "true"),
+    }
+
+    def define(name, value, where, **config):
+        kind = "incremental" if name == "refreshed" else "table"
+        sql = f"select id, {value} as amount from ({numbers(20)}) as ids where {where}"
+        project.model(
+            name, sql, usual(f"{name}_usual", last[name][0], "fail", column_name="amount"), materialized=kind, **config
+        )
+
+    for name in last:
+        define(name, "10", "true")
+    for _ in range(4):
+        project.dbt("run")
+    for name, (_, value, where) in last.items():
+        define(name, value, where, alias=name + "_v2" * (name == "moved"))
+    run = project.dbt("run", "--full-refresh", failed=dict.fromkeys(last, "error"))
+    assert all("sluice blocked the write" in run.message(name) for name in last)
+
+
+@pytest.mark.engines("duckdb")
+def test_a_mean_that_is_one_rows_value_is_in_no_message(project):
+    for value in (10, 10, 10, 987654):
+        sql = f"select id, case when id = 1 then {value} end as x from ({numbers(100)}) as ids"
+        project.model("pay", sql, usual("paid", "mean", "fail", column_name="x"))
+        run = project.dbt("run", failed={"pay": "error"} if value > 10 else None)
+    assert "The mean of x is unusually high" in run.message("pay")
+    assert not re.search("987,?654", run.output + str(project.events()))

@@ -1,7 +1,8 @@
 {# A stage that a killed run leaves waits a week for the next run, which finishes that write with it. #}
 {% macro _bigquery_create_scratch_sql(relation, sql) %}
   {% set expiry = 'expiration_timestamp = timestamp_add(current_timestamp(), interval 7 day)' %}
-  {{ return(['create or replace ' ~ relation.type ~ ' ' ~ relation ~ sluice._bigquery_own_table_options(relation, [expiry]) ~ ' as\n' ~ sql]) }}
+  {{ return(['create or replace ' ~ relation.type ~ ' ' ~ relation ~ sluice._bigquery_own_table_options(relation, [expiry])
+    ~ ' as\n' ~ sql]) }}
 {% endmacro %}
 
 

@@ -65,7 +65,8 @@
     {{ return('transform(' ~ value ~ ', ' ~ item ~ ' -> ' ~ sluice._spark_in_order(item, parts[0]) ~ ')') }}
   {% elif kind == 'map' %}
     {% set entry = 'struct(' ~ item ~ '.key, ' ~ sluice._spark_in_order(item ~ '.value', parts[1]) ~ ')' %}
-    {{ return('array_sort(transform(map_entries(' ~ value ~ '), ' ~ item ~ ' -> to_json(' ~ entry ~ ', ' ~ sluice._json_options() ~ ')))') }}
+    {{ return('array_sort(transform(map_entries(' ~ value ~ '), ' ~ item ~ ' -> to_json(' ~ entry ~ ', '
+      ~ sluice._json_options() ~ ')))') }}
   {% endif %}
   {% for part in parts %}
     {% set name, own_type = part.split(':', 1) %}

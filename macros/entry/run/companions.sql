@@ -97,7 +97,8 @@
   {% set own = sluice._companion(this, 'decisions') %}
   {% if theirs and theirs.type == 'table' and sluice._location(theirs) ~ theirs.identifier != sluice._location(own) ~ own.identifier %}
     {% set existing = sluice._existing(own) %}
-    {% if sluice._has_decisions_shape(sluice._columns_of(theirs)) and (not existing or sluice._has_decisions_shape(sluice._columns_of(existing))) %}
+    {% if sluice._has_decisions_shape(sluice._columns_of(theirs))
+      and (not existing or sluice._has_decisions_shape(sluice._columns_of(existing))) %}
       {% do sluice._create_if_missing(own) if var('sluice_quarantine_schema', none) %}
       {% do sluice._prepare_log() %}
       {% do sluice._run_all(sluice._replace_sql(own, existing, 'select * from ' ~ theirs)) %}

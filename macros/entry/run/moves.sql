@@ -39,7 +39,8 @@
     {% set columns = sluice._quarantine_columns(existing) if existing else [] %}
     {% do seen.append(path) %}
     {% if (sluice._has_metrics_shape if kind == 'metrics' else sluice._has_held_shape)(columns) %}
-      {% set tenants = graph.nodes.values() | selectattr('alias', 'equalto', place.identifier) | selectattr('schema', 'equalto', place.schema) %}
+      {% set tenants = graph.nodes.values() | selectattr('alias', 'equalto', place.identifier)
+        | selectattr('schema', 'equalto', place.schema) %}
       {% set own = place.own and not tenants | rejectattr('unique_id', 'equalto', node.unique_id) | list %}
       {% do found.append({'relation': existing, 'columns': columns, 'own': own}) %}
     {% endif %}

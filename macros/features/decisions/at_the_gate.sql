@@ -73,7 +73,8 @@ select distinct '{{ loop.index0 }}', _sluice_decision_id, 1 from {{ standing.row
       {% set reason = 'it knows its row by ' ~ match.lost | join(' and ') ~ ', which the model no longer has in that form. Give it that '
         ~ 'column again.' ~ (' Or set `quarantine_key` in its meta, or list the column under `quarantine_ignore`.' if unrelated else '') %}
       {% do doubts.append({'condition': is_offered ~ ') and not ' ~ match.sure, 'reason': reason}) %}
-      {% set several = ' group by 1 having count(distinct ' ~ sluice._fingerprint(stage.columns | rejectattr('ignored') | list) ~ ') > 1)' %}
+      {% set several = ' group by 1 having count(distinct ' ~ sluice._fingerprint(stage.columns | rejectattr('ignored') | list)
+        ~ ') > 1)' %}
       {% do doubts.append({'condition': is_offered ~ several, 'reason': reason}) if not match.key %}
     {% endif %}
     {% if not match.rules and (match.hidden or not match.alone) %}

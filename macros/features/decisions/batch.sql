@@ -35,7 +35,8 @@ from (
 {{ sluice._decided_sql(standing, '_sluice_near', stage.columns, carried, offered=true) }}
 ) as _sluice_decided
 left join (
-{{ sluice._pending_sql(stage) if adds and stage.amends.held else 'select ' ~ sluice._null_text() ~ ' as _sluice__waits, 0 as _sluice__notes' }}
+{{ sluice._pending_sql(stage) if adds and stage.amends.held
+  else 'select ' ~ sluice._null_text() ~ ' as _sluice__waits, 0 as _sluice__notes' }}
 ) as _sluice_pending on _sluice__identity = _sluice__waits
 left join (
 {%- if adds %}
@@ -65,7 +66,8 @@ where _sluice__decision <> '' or _sluice__first_fate is not null
    the print of the stored row that it would replace. #}
 {% macro _near_rows_sql(write, rules, stage, first) %}
   {% set matches, strategy, on_key = sluice._matches(stage.standing, stage.columns), write.strategy, [] %}
-  {% for rule in rules if write.mode == 'incremental' and strategy.plain and strategy.replaced_by and matches | rejectattr('alone') | list %}
+  {% for rule in rules if write.mode == 'incremental' and strategy.plain and strategy.replaced_by
+    and matches | rejectattr('alone') | list %}
     {% do on_key.append(rule) if sluice._is_unique_on_key(rule, strategy) %}
   {% endfor %}
   {% set key = sluice._replacing_key(write) %}
@@ -139,7 +141,8 @@ from (
   from _sluice_judged
 ) as _sluice_compared
 left join (
-  select distinct {{ key }} as _sluice__others from {{ untouched }} as _sluice_untouched where {{ key }} in (select {{ key }} from _sluice_judged)
+  select distinct {{ key }} as _sluice__others from {{ untouched }} as _sluice_untouched
+    where {{ key }} in (select {{ key }} from _sluice_judged)
 ) as _sluice_others on {{ key }} = _sluice__others
 {%- if merges %}
 left join (

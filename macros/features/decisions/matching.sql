@@ -30,7 +30,8 @@
     ) %}
     {% do matches.append(match) %}
     {% if ids | select('in', rezoned) | list %}
-      {% do matches.append(dict(match, by=sluice._comparison(sluice._in_utc(standing.columns, rezoned), sluice._in_utc(columns, rezoned), ids))) %}
+      {% set in_utc = sluice._comparison(sluice._in_utc(standing.columns, rezoned), sluice._in_utc(columns, rezoned), ids) %}
+      {% do matches.append(dict(match, by=in_utc)) %}
     {% endif %}
   {% endfor %}
   {{ return(matches) }}

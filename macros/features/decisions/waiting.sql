@@ -69,7 +69,8 @@ from (
   from (
 {{ sluice._decided_sql(standing, '(\n' ~ rows ~ '\n)', columns, carried) }}
   ) as _sluice_decided
-  left join (select distinct _sluice__identity as _sluice__offered from {{ judged }}) as _sluice_batch on _sluice__identity = _sluice__offered
+  left join (select distinct _sluice__identity as _sluice__offered from {{ judged }}) as _sluice_batch
+    on _sluice__identity = _sluice__offered
   {{ freed.joins | join('\n  ') }}
   where _sluice__decision <> 'discard'
 ) as _sluice_decided

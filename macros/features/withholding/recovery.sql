@@ -65,7 +65,8 @@
   {% set quarantine = sluice._own_companion(write.relation, 'quarantine') %}
   {% set columns = sluice._columns_of(quarantine) if quarantine and quarantine.type == 'table' else [] %}
   {% if sluice._has_held_shape(columns) %}
-    {% do sluice._run_all(sluice._replace_sql(quarantine, quarantine, 'select ' ~ sluice._kept_values(columns) | join(', ') ~ ' from ' ~ quarantine)) %}
+    {% set rows = 'select ' ~ sluice._kept_values(columns) | join(', ') ~ ' from ' ~ quarantine %}
+    {% do sluice._run_all(sluice._replace_sql(quarantine, quarantine, rows)) %}
     {% do sluice._say(write.node.name, none, 'its quarantine now takes text of any length. Build the model again.') %}
   {% endif %}
 {% endmacro %}

@@ -16,7 +16,8 @@
 select _sluice_held.*,
   case
   {%- for rule in orphans %}
-    when {{ sluice._breaks_any([rule], '_sluice_rules') }} and _sluice__parent_{{ loop.index }} is not null then {{ sluice._literal(rule.name) }}
+    when {{ sluice._breaks_any([rule], '_sluice_rules') }} and _sluice__parent_{{ loop.index }} is not null
+      then {{ sluice._literal(rule.name) }}
   {%- endfor %}
     when false then {{ sluice._null_text() }}
   end as _sluice__late

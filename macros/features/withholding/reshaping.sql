@@ -22,7 +22,8 @@
   ] %}
   {% set widened = sluice._in_shape(shape, 'held_as') + lost | map(attribute='quoted') | list + own[:3] + later %}
   {% set added = shape | selectattr('held_as', 'none') | list %}
-  {% set held = namespace(rows=sluice._with_null_columns('(select ' ~ widened | join(', ') ~ ' from ' ~ quarantine.relation ~ ')', added, stage.rows)) %}
+  {% set as_held = '(select ' ~ widened | join(', ') ~ ' from ' ~ quarantine.relation ~ ')' %}
+  {% set held = namespace(rows=sluice._with_null_columns(as_held, added, stage.rows)) %}
   {% set gains = (quarantine.late or []) + ([{'before': 'true'}] if added else []) %}
   {% for gain in gains %}
     {% set lacking = shape | selectattr('id', 'in', gains[loop.index0:] | map(attribute='name') | select | list) | list + added %}

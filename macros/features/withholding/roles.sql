@@ -20,7 +20,8 @@
   {% if named.quarantine_only and not marked | rejectattr('unpublished') | list %}
     {% do problems.append(sluice._problem(node.name, none, '`quarantine_only` has every column, which leaves none for the table.')) %}
   {% elif named.quarantine_key | select('in', named.quarantine_exclude + named.quarantine_ignore) | list %}
-    {% do problems.append(sluice._problem(node.name, none, '`quarantine_key` has a column that is excluded or ignored. Remove it there.')) %}
+    {% do problems.append(sluice._problem(node.name, none,
+      '`quarantine_key` has a column that is excluded or ignored. Remove it there.')) %}
   {% endif %}
   {{ return({'columns': marked, 'problems': problems}) }}
 {% endmacro %}

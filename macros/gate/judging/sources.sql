@@ -31,7 +31,8 @@
   {% set alias = sluice._name_for_rows(write.node, evaluated) %}
   {% set read = sluice._by_id(sluice._columns_in(evaluated, stage.columns)) if stage.stored_types else {} %}
   {% set given, selected = [], [] %}
-  {% for column, kept in zip(stage.columns, sluice._kept_values(stage.columns) if stage.row_id else stage.columns | map(attribute='quoted') | list) %}
+  {% set kept_values = sluice._kept_values(stage.columns) if stage.row_id else stage.columns | map(attribute='quoted') | list %}
+  {% for column, kept in zip(stage.columns, kept_values) %}
     {% if column.id in read and sluice._may_round(column.type, stage.stored_types.get(column.id)) %}
       {% do given.append(sluice._stored_value(rules, column, stage.stored_types[column.id]) ~ ' as ' ~ column.quoted) %}
       {% do given.append(column.quoted ~ ' as _sluice__offered_' ~ loop.index) %}

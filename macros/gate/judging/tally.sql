@@ -109,3 +109,35 @@ cross join (select found as n{{ column.number + loop.index }} from ({{ query }})
 {% macro _new_under_a_default(rules, old) %}
   {{ return('not ' ~ old ~ ' and ' ~ sluice._breaks_any(sluice._limited_rules(rules) | selectattr('test.defaulted') | list)) }}
 {% endmacro %}
+
+
+{# A row that was written before is not counted. Nor, except in a replay, is a held row that stays held, which comes up in every
+   write. #}
+{% macro _amended_counts(write, rules, stage, count, judged) %}
+  {% set from_held = '_sluice__held is not null' %}
+  {% set is_counted = "_sluice__decision <> 'done' and not (" ~ from_held ~ ' and coalesce(_sluice__fate, \'\') '
+    ~ ("= 'discard')" if write.replay else "<> '')") %}
+  {% set counted = '(select * from ' ~ judged ~ ' where ' ~ is_counted ~ ')' %}
+  {% set names, flags = sluice._column_list(stage.columns), sluice._waiver_flags(stage.standing) %}
+  {% set untouched = sluice._sift(stage, 'select _sluice__row from ' ~ judged ~ ' where _sluice__again and _sluice__row is not null') %}
+  {% set offered -%}
+(
+  select {{ names }}{% for flag in flags %}, false as {{ flag }}{% endfor %}
+  from {{ untouched }} as _sluice_untouched
+  union all
+  select {{ ([names] + flags) | join(', ') }} from {{ counted }} as _sluice_judged where _sluice__again and _sluice__decision <> 'discard'
+)
+  {%- endset %}
+  {% set numbers = [
+    ('released', none, from_held ~ ' and _sluice__fate is null'),
+    ('held_again', none, from_held ~ ' and _sluice__fate is not null'),
+    ('corrected', none, "_sluice__fate is null and _sluice__decision = 'correct'"),
+    ('accepted', none, '_sluice__fate is null and (' ~ (flags | join(' or ') or 'false') ~ ')'),
+    ('discarded', none, "_sluice__fate = 'discard'"),
+  ] %}
+  {% set done = {'done': 'select count(*) as found from ' ~ judged ~ " where _sluice__decision = 'done'"} %}
+  {% set name = sluice._name_for_rows(write.node, sluice._sql_of(rules)) %}
+  {% set wanted = sluice._wanted_counts(rules, stage.columns, name, counted, offered, '_sluice__old', numbers, done) %}
+  {% set counts = sluice._counts(wanted, sluice._fetch(wanted.sql)[0]) %}
+  {{ return(dict(counts, input=count.input - counts.done + counts.released + counts.held_again)) }}
+{% endmacro %}

@@ -67,7 +67,8 @@
 {# Targets can share a log. These are the events from where this one keeps its nodes, to put after `from`. #}
 {% macro _events_of_this_target(log) %}
   {% set locations = {'': true} %}
-  {% for node in graph.nodes.values() | list + graph.sources.values() | list if node.resource_type not in ['test', 'operation', 'analysis'] %}
+  {% for node in graph.nodes.values() | list + graph.sources.values() | list
+    if node.resource_type not in ['test', 'operation', 'analysis'] %}
     {% do locations.update({[node.database, node.schema] | select | join('.') | lower: true}) %}
   {% endfor %}
   {{ return('(select * from ' ~ log ~ " as events where coalesce(location, '') in (" ~ sluice._literals(locations | list) ~ '))') }}

@@ -103,7 +103,8 @@
   {% set key, ids = sluice._key_text(rule['keys'], true), tojson(columns | map(attribute='id') | list) %}
   {% set basis = sluice._basis(operation.node, operation.rules, [rule.name], operation.columns, []) %}
   {% set given = dict(
-    lasting, _sluice_waives=sluice._array_of_texts([rule.name]), _sluice_columns=sluice._text(ids), _sluice_basis=sluice._text(tojson(basis))
+    lasting, _sluice_waives=sluice._array_of_texts([rule.name]), _sluice_columns=sluice._text(ids),
+    _sluice_basis=sluice._text(tojson(basis))
   ) %}
   {% set sql -%}
 select {{ sluice._column_list(columns) }}, {{ sluice._never_held_sql() }},

@@ -129,7 +129,8 @@
   {% for changed in columns if changed.unpublished and changed.id in new %}
     {% set derived, unset = [], [] %}
     {% for name, sql in sluice._named_values(node.raw_code) if sluice._columns_in(sql, [changed]) %}
-      {% set column, found = sluice._column_named(columns | rejectattr('unpublished') | list, name), modules.re.findall('(?i)^' ~ cast, sql) %}
+      {% set column = sluice._column_named(columns | rejectattr('unpublished') | list, name) %}
+      {% set found = modules.re.findall('(?i)^' ~ cast, sql) %}
       {% do derived.append(column) if column %}
       {% if column and column.id not in new and found and sluice._column_named([changed], found[0][0]) %}
         {% do recast.update({column.id: sluice._cast(sluice._safe_cast('(' ~ new[changed.id] ~ ')', found[0][1]), column.type)}) %}

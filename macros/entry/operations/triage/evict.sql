@@ -10,7 +10,8 @@
     none if rules else 'it has no `quarantine` rule that its stored rows can be judged by.',
     'the quarantine does not keep ' ~ excluded ~ ', so evicting a row would destroy that. Build the model with --full-refresh, or '
       ~ 'lift `quarantine_exclude` first.' if excluded,
-    'it has a ' ~ policy ~ ', so sluice may not see the rows as they are stored. Build the model with --full-refresh.' if policy,  ]) %}
+    'it has a ' ~ policy ~ ', so sluice may not see the rows as they are stored. Build the model with --full-refresh.' if policy,
+  ]) %}
   {% if var('sluice_quarantine_schema', none) and not sluice._boolean(dry_run, '`dry_run`') %}
     {% do sluice._create_if_missing(sluice._companion(sluice._node_relation(node), 'quarantine')) %}
   {% endif %}

@@ -27,10 +27,11 @@
   {% for basis in found.bases.values() %}
     {% do keyless.append(tojson(basis)) %}
   {% endfor %}
-  {% set by_all = '(select * from (select ' ~ sql ~ ' as basis from ' ~ rows ~ ' as _sluice_held) as _sluice_based where basis in (' ~ sluice._literals(keyless) ~ '))' %}
+  {% set by_all = '(select * from (select ' ~ sql ~ ' as basis from ' ~ rows ~ ' as _sluice_held) as _sluice_based where basis in ('
+    ~ sluice._literals(keyless) ~ '))' %}
   {% if excluded and sluice._count_rows(by_all) %}
     {% do sluice._refuse_for(node, ['`quarantine_exclude` hides ' ~ excluded ~ ', and no key picks out each chosen row, so the decision '
-      ~ 'could apply to rows that you have not seen. Set `quarantine_key` in its meta to columns that do, or mend the rows at their source.']) %}
+      ~ 'could apply to rows that you have not seen. Set `quarantine_key` in its meta to columns that do, or mend the source.']) %}
   {% endif %}
   {{ return(sql) }}
 {% endmacro %}
@@ -40,7 +41,8 @@
 {% macro _usable_key(operation) %}
   {% set key, table = sluice._row_key(operation.node, operation.columns), operation.table %}
   {% if key and key.unsure and not key.columns | rejectattr('id', 'in', sluice._by_id(table.columns)) | list %}
-    {% set groups = '(select 1 as found from ' ~ table.relation ~ ' group by ' ~ sluice._column_list(key.columns) ~ ' having count(*) > 1)' %}
+    {% set groups = '(select 1 as found from ' ~ table.relation ~ ' group by ' ~ sluice._column_list(key.columns)
+      ~ ' having count(*) > 1)' %}
     {{ return([] if sluice._count_rows(groups) else key.columns) }}
   {% endif %}
   {{ return(key.columns if key else []) }}
@@ -72,7 +74,8 @@ case
   {% if not comparing or not table.columns %}
     {{ return({'count': 'cast(0 as bigint)', 'join': ''}) }}
   {% endif %}
-  {% set prints = sluice._comparison(operation.columns, table.columns, operation.columns | rejectattr('ignored') | map(attribute='id') | list) %}
+  {% set compared = operation.columns | rejectattr('ignored') | map(attribute='id') | list %}
+  {% set prints = sluice._comparison(operation.columns, table.columns, compared) %}
   {% set join -%}
 left join (
   select {{ prints.present }} as _sluice__stored, count(*) as _sluice__copies from {{ table.relation }} group by 1

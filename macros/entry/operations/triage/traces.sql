@@ -34,7 +34,8 @@
     {% do ways.append(series ~ ' and measured in (select figure from ' ~ every_row ~ ' where theirs = 1)') if rows and of_values %}
     {% set alone = sluice._column_named(known.read, watched.grouping) if known.read | length == 1 else none %}
     {% do ways.append(series ~ ' and group_label in (select _sluice__label from (select group_label as _sluice__label, '
-      ~ sluice._try_cast('group_label', alone.type) ~ ' as ' ~ alone.quoted ~ ' from ' ~ table ~ ') as _sluice_held where ' ~ condition ~ ')')
+      ~ sluice._try_cast('group_label', alone.type) ~ ' as ' ~ alone.quoted ~ ' from ' ~ table
+        ~ ') as _sluice_held where ' ~ condition ~ ')')
       if alone %}
   {% endfor %}
   {% set matching = 'select * from ' ~ table ~ ' where (' ~ ways | join(')\n  or (') ~ ')' %}
