@@ -25,8 +25,8 @@ ADAPTERS = "duckdb|postgres|spark|databricks|snowflake|bigquery"
 WHICH_ENGINE = re.compile(
     rf"sluice\._engine\(|target\.type|target\[|adapter\.type\b|\b({ADAPTERS})__\w+\(|sluice\._({ADAPTERS})_"
 )
-# The first looks for the project's own `<adapter>__<macro>`, as dbt's dispatch does. The other picks the command's SQL.
-NAME_THE_ADAPTER = ("_next_macro", "_answers")
+# These look for a project's own `<adapter>__<macro>`, as dbt's dispatch does. The last picks the command's SQL.
+NAME_THE_ADAPTER = ("_next_macro", "_replacement_of", "_projects_replacement_of", "_answers")
 WIDEST_LINE = 140
 
 

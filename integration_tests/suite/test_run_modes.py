@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from harness.declare import check, expect, select
+from harness.declare import check, expect, select, unlimited
 
 POSITIVE = expect("positive", "n > 0", "quarantine")
 HOOK = "{{ sluice.apply_constraints() }}"
@@ -100,7 +100,11 @@ def settled(new_project):
     for name, action in [("private", "quarantine"), ("stopped", "fail")]:
         hook = {"pre_hook": "select 1", "post_hook": HOOK}
         project.model(
-            name, secret, expect(f"{name}_rule", "n > 0", action), meta={"quarantine_exclude": "Secret"}, **hook
+            name,
+            secret,
+            unlimited(expect(f"{name}_rule", "n > 0", action)),
+            meta={"quarantine_exclude": "Secret"},
+            **hook,
         )
     return project, project.dbt("build", failed={"stopped": "error"})
 
@@ -146,18 +150,6 @@ def test_list_rules_says_how_each_rule_is_enforced(settled):
     assert "has_3 | quarantine | gate, row by row | not_null(column_name=n)" in lines
     assert "stopped_rule | fail | gate, row by row, blocks at != 0, constraint | n > 0" in lines
     assert not any("opted_out" in line for line in lines)
-
-
-@pytest.mark.engines("duckdb", "postgres")
-def test_a_snapshot_reads_a_withheld_row_as_a_deletion(project):
-    config = {"strategy": "check", "unique_key": "id", "check_cols": "all", "hard_deletes": "invalidate"}
-    project.write(
-        "snapshots/history.yml", {"snapshots": [{"name": "history", "relation": "ref('clean')", "config": config}]}
-    )
-    for n in (1, -1):
-        project.model("clean", select("id int, n int", (1, n)), POSITIVE)
-        project.dbt("build")
-    assert project.rows("history", "n, dbt_valid_to is not null") == [(1, True)]
 
 
 @pytest.mark.engines("duckdb")

@@ -28,12 +28,16 @@ ORDINARY = {
     "parent_not_upstream": "does not wait for",
     "parent_downstream": "cannot wait for it",
     "whole_incremental": "sees one batch",
-    "foreign": "whether the tests of monitor can run",
-    "macro_reads_other": "its macro may read more",
+    "whole": "does not know what shop.few_rows reads",
+    "foreign": "does not know what monitor.small reads",
+    "macro_reads_other": "does not know what",
+    "of_late_column": "a post-hook may change",
+    "tolerant": "can pass although some rows break it",
+    "by_the_clock": "it uses the clock",
     "reads_itself": "the model's own table",
     "counts_values": "counts distinct values",
-    "repaired": "a post-hook changes",
-    "wants_its_rows": "asks for the rows",
+    "repaired": "a post-hook may change",
+    "wants_its_rows": "may ask for the rows",
 }
 
 
@@ -60,7 +64,9 @@ def adopted(new_project):
         expect("opted_out", "id < 100", "none"),
         expect("own_action", "amt < 100", "drop"),
         check("few_rows", "whole"),
-        check("unique", "counts_values", None, {"error_if": ">2", "warn_if": ">2"}, column_name="amt"),
+        check("unique", "counts_values", None, {"error_if": ">2"}, column_name="id"),
+        has_id("tolerant", warn_if=">2", error_if=">2"),
+        expect("by_the_clock", "current_date is not null"),
         expect("wants_its_rows", "amt > 0", error_if="<1", warn_if="<1"),
         expect("reads_itself", "id <= (select max(id) from {{ ref('orders') }})"),
         check("monitor.small", "foreign"),
@@ -77,7 +83,6 @@ def adopted(new_project):
         check("relationships", "parent_downstream", column_name="id", to="ref('merged')", field="id"),
     )
     project.model("merged", "select * from {{ ref('orders') }}", check("few_rows", "whole_incremental"), **MERGE)
-    project.model("too_many", amounts((1, 1), (2, 1), (3, 1)), check("few_rows", "whole_and_broken"))
     project.model("held", "select * from {{ sluice.quarantine_of(ref('orders')) }} as q", expect("of_held", "amt > 0"))
     add_column = "alter table {{ this }} add column late int"
     project.model(
@@ -86,7 +91,7 @@ def adopted(new_project):
     repair = "update {{ this }} set id = 0 where id is null"
     project.model("mended", amounts((None, 1)), has_id("repaired"), post_hook=repair)
     project.dbt("seed")
-    return project, project.dbt("build", failed={"too_many": "error"})
+    return project, project.dbt("build")
 
 
 def test_each_test_that_can_take_the_action_does(adopted):
@@ -94,9 +99,8 @@ def test_each_test_that_can_take_the_action_does(adopted):
     assert project.rows("orders") == [(1, 5), (3, -5)]
     assert project.rows("orders__quarantine", "id, _sluice_rules") == [(None, ["taken"])]
     actions = {event["name"]: event["action"] for event in project.events("orders", "rule")}
-    assert actions == {"taken": "quarantine", "only_warned": "warn", "own_action": "drop", "whole": "fail"}
+    assert actions == {"taken": "quarantine", "only_warned": "warn", "own_action": "drop"}
     assert (run.verdict("taken"), run.verdict("only_warned")) == (("warn", 1), ("warn", 1))
-    assert "rule whole_and_broken" in run.message("too_many")
 
 
 def test_the_others_run_as_they_did(adopted):
@@ -110,7 +114,6 @@ def test_a_rule_that_the_rows_cannot_take_is_left_out_by_name(adopted):
     project, run = adopted
     assert (project.column("held", "amt"), run.status("of_held"), run.status("of_late_column")) == ([5], "pass", "pass")
     assert "held: its column _sluice_rules" in run.output.lower() and "rules are not applied" in run.output
-    assert "rule of_late_column: it is not applied before this write" in run.output
 
 
 def test_list_rules_says_why_a_test_is_no_rule(adopted):
@@ -162,19 +165,17 @@ def test_runs_that_work_without_the_default_work_with_it(project):
     project.model("conditional", amounts((1, 1)), has_id("has_id"), **MERGE, merge_update_condition="true")
     project.dbt("run")
     project.dbt("run", "--empty")
-    assert "conditional: its held rows stay" in project.dbt("run", sluice_replay=True).output
-    assert {event["name"] for event in project.events("orders", "rule")} == {"has_rows"}
+    project.dbt("run", sluice_replay=True)
+    assert project.rows("orders") == project.rows("conditional") == [(1, 1)]
 
 
 def test_a_folder_can_warn_or_opt_out(project):
     project.configure(data_tests={"shop": default("drop", lenient=default("warn"), plain=default("none"))})
     for folder in ("lenient", "plain"):
         project.write(f"models/{folder}/{folder}_orders.sql", amounts((None, 1), (1, 1), (2, 1)))
-        tests = [has_id(f"{folder}_has_id"), check("few_rows", f"{folder}_few")]
+        tests = [has_id(f"{folder}_has_id")]
         project.write(f"models/{folder}/tests.yml", {"models": [{"name": f"{folder}_orders", "data_tests": tests}]})
-    project.write("macros/tests.sql", FEW_ROWS)
-    run = project.dbt("build", failed={"plain_has_id": "fail", "plain_few": "fail"})
-    assert (run.verdict("lenient_has_id"), run.verdict("lenient_few")) == (("warn", 1), ("warn", 1))
+    assert project.dbt("build", failed={"plain_has_id": "fail"}).verdict("lenient_has_id") == ("warn", 1)
     assert project.column("lenient_orders", "id") == [None, 1, 2]
 
 

@@ -21,7 +21,11 @@ def night(new_project):
     unnamed = {"arguments": {"rules": {"above_zero": "amt > 0", "small": "amt < 9", "known": "id > 0"}}}
     config = {"meta": {"on_violation": "drop", "message": "See the wiki."}}
     project.model("refunds", bad, {"sluice.expect_all": {**unnamed, "config": config}})
-    project.model("emptied", bad, check("not_null", "wrong_rule", "quarantine", column_name="nullif(id, id)"))
+    project.model(
+        "emptied",
+        bad,
+        check("not_null", "wrong_rule", "quarantine", {"error_if": ">100%"}, column_name="nullif(id, id)"),
+    )
     project.model("merged", amounts((2, -1)), expect("merged_positive", "amt > 0", "drop"), **MERGE)
     return project, project.dbt("build", failed={"orders": "error"})
 

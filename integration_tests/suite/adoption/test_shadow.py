@@ -37,7 +37,7 @@ def define(project):
     project.model("whole", ROWS, *tests("whole"))
     project.model("appended", ROWS, *tests("appended"), **APPEND)
     project.model("viewed", ROWS, *tests("viewed"), materialized="view")
-    project.model("counted", ROWS, check("few_rows", "few"))
+    project.model("counted", ROWS, check("few_rows", "few", "fail"))
     project.model("clean", amounts((1, 1)), check("unique", "clean_unique", column_name="id"))
     project.model("child", "select * from {{ ref('whole') }}", check("unique", "child_unique", column_name="id"))
 
@@ -66,7 +66,7 @@ def test_tables_and_results_are_those_without_sluice(side_by_side):
 def test_the_log_says_what_would_have_happened(side_by_side):
     project = side_by_side[0]
     counts = ["outcome", *(f"{name}_records" for name in ("input", "output", "dropped", "quarantined"))]
-    for model, would in [("whole", ["written", 4, 0, 4, 4]), ("counted", ["blocked", 4, 0, 0, 0])]:
+    for model, would in [("whole", ["blocked", 4, 0, 4, 4]), ("counted", ["blocked", 4, 0, 0, 0])]:
         assert [project.events(model, "write")[0][name] for name in counts] == ["written", 4, 4, 0, 0]
         assert [project.events(model, "shadow")[0][name] for name in counts] == would
     rules = {
@@ -131,7 +131,9 @@ def test_the_override_lifts_only_the_rules_that_it_names(project):
             name, amounts((None, 1), (2, -1), (3, 9)), has_id, *[both] * (name == "orders"), **MERGE, post_hook=hook
         )
     blocked = project.dbt("build", failed={"orders": "error", "refunds": "error"})
-    advised = json.loads(shlex.split(re.search("add: (.*)", blocked.message("orders"))[1])[1])["sluice_override"]
+    advised = json.loads(shlex.split(re.search("bad ones too, add: (.*)", blocked.message("orders"))[1])[1])[
+        "sluice_override"
+    ]
 
     project.dbt("build", failed={"refunds": "error"}, sluice_override={**advised, " small ONE": "Warn"})
     assert (project.column("orders", "id"), project.column("orders__quarantine", "id")) == ([None, 3], [2])

@@ -28,7 +28,9 @@ def build_shop(project):
         for name, metric, grouping in [("by_region", "mean", {"group_by": "region"}), ("largest", "max", {})]
     ]
     trial = expect("on_trial", "amount > 5", "drop", severity="warn", meta={"shadow": True})
-    project.model("visits", select("region text, amount int", (REGION, 5), (REGION, 4711)), *metrics, trial)
+    project.model(
+        "visits", select("region text, amount int", (REGION, 5), (REGION, 4711), *[(REGION, 2358)] * 3), *metrics, trial
+    )
     project.dbt("run")
 
     operate(project, ("discard", {"model": "orders", "where": "id = 7", "reason": "A test order"}))

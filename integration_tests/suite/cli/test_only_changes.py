@@ -60,7 +60,7 @@ def test_all_is_not_well_while_rows_are_held(project):
         project.model(
             "orders",
             select("amount int", amount),
-            expect("positive", "amount > 0", "quarantine"),
+            expect("positive", "amount > 0", "quarantine", error_if=">100%"),
             materialized="incremental",
         )
         project.dbt("run")

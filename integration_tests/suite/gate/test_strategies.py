@@ -75,11 +75,11 @@ async def test_microbatches_are_counted_apart_and_a_lookback_doubles_nothing(cas
     assert (case.rows("id"), case.held("id")) == ([10, 11, 20, 30, 31], [21])
     assert case.relations() == {"", "__quarantine"}
 
-    case.define(f"select * from {events.sql}", expect("stocked", "qty > 0", "fail"), **strategy)
+    case.define(f"select * from {events.sql}", expect("stocked", "qty > 0 and id <> 20", "fail"), **strategy)
     await case.build(*days, failed={case.name: "partial success"})
     last = sorted((row["batch_id"], row["outcome"]) for row in case.events("write")[-3:])
     assert last == [("20240101", "written"), ("20240102", "blocked"), ("20240103", "written")]
-    assert (case.rows("id"), case.blocked("id")) == ([10, 11, 20, 30, 31], [21])
+    assert (case.rows("id"), case.blocked("id")) == ([10, 11, 20, 30, 31], [20, 21])
 
 
 @pytest.mark.both_materializations

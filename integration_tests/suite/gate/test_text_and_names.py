@@ -75,6 +75,7 @@ async def test_rules_that_share_a_long_beginning_get_a_constraint_each(case):
     assert (case.rows(), case.refuses("-1"), case.refuses("10")) == ([1], True, True)
 
 
+@pytest.mark.may_be_empty
 async def test_models_that_share_a_long_beginning_get_a_quarantine_each(case):
     twin, reader = case.other("twin"), case.other("reader")
     long = case.name.ljust(120 if case.engine == "databricks" else 58, "x")

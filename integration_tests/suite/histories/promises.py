@@ -54,7 +54,8 @@ class Run:
         return [row for row in self.before.held if row.serial in arrived]
 
     def _may_be_held(self, row):
-        by_amount = self.step.action == "quarantine" and not is_good(row, self.step)
+        stays = self.step.action == "fail" and row in self.before.held
+        by_amount = (self.step.action == "quarantine" or stays) and not is_good(row, self.step)
         by_id = self.history.unique == "quarantine" and self.step.action != "shadow" and row.id is not None
         return by_amount or by_id
 

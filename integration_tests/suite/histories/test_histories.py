@@ -115,12 +115,17 @@ async def test_history(case, history):
             if step.action == "fail" and "blocked the write" in outcome.message:
                 assert not all(is_good(row, step) for row in step.rows), "good rows were blocked"
                 continue
+            if "would leave the table empty" in outcome.message:
+                assert rebuilt or not tables.stored or history.strategy in RANGES, "the table would have kept its rows"
+                assert history.unique or not any(is_good(row, step) for row in step.rows), "good rows were blocked"
+                continue
             case.selected = [twin.name]
             define(twin, history, step, [row for row in step.rows if not step.action or is_good(row, step)])
             assert (await build(case, None)).run.status(twin.name) == "error", outcome.message
             return
 
-        assert not (step.action == "fail" and any(is_bad(row, step) for row in step.rows)), "a bad row did not block"
+        new = [row for row in step.rows if rebuilt or row not in tables.held]
+        assert not (step.action == "fail" and any(is_bad(row, step) for row in new)), "a bad row did not block"
         check_the_tests(outcome)
         if step.action == "shadow":
             check_the_shadow(case, step, outcome)

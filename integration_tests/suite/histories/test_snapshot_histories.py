@@ -41,6 +41,7 @@ def versions(snapshot, history):
 
 
 @pytest.mark.parametrize("history", list(histories()))
+@pytest.mark.may_be_empty
 async def test_snapshot(case, history):
     twin = case.other("twin")
     key = ["id"] if history.config["unique_key"] == "id" else ["id", "shop"]
@@ -58,8 +59,13 @@ async def test_snapshot(case, history):
         case.define_snapshot(query(source), *rules(action), **history.config)
         twin.define_snapshot(query(twin_source), **history.config)
         case.selected = [case.name] if blocks else [case.name, twin.name]
+        before = versions(case, history) if "" in case.relations() else []
         outcome = await case.build(ok=None)
 
+        if "sluice stopped the snapshot" in outcome.message:
+            assert None in [row.id for row in bad], "each withheld row has its key"
+            assert versions(case, history) == before, "a stopped snapshot changed"
+            return
         assert outcome.run.status(case.name) == ("error" if blocks else "success"), outcome.message
         if "" in twin.relations():
             assert versions(case, history) == versions(twin, history), "the twin has another history"

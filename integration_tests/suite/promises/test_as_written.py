@@ -60,9 +60,9 @@ def test_a_retry_remembers_the_batches_that_went_through(project):
         **batches,
         **({"unique_key": "id"} if project.engine.name == "postgres" else {}),
     }
-    project.model("events", "select * from {{ ref('raw') }}", STRICT, expect("stop", "id < 3", "fail"), **config)
+    project.model("events", "select * from {{ ref('raw') }}", STRICT, expect("stop", "amt < 3", "fail"), **config)
     project.dbt("build", "--event-time-start", "2024-01-01", "--event-time-end", "2024-01-03", ok=None)
-    project.model("events", "select * from {{ ref('raw') }}", STRICT, expect("stop", "id < 9", "fail"), **config)
+    project.query("update @raw set amt = 1 where id = 3")
     assert project.dbt("retry").verdict("positive") == project.dbt("test").verdict("positive") == ("warn", 1)
     assert project.column("events", "id") == [1, 3]
 

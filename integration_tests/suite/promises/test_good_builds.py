@@ -222,6 +222,7 @@ async def test_an_index_or_a_post_hook_never_meets_a_withheld_row(case, config):
 
 
 @WITH_TRANSACTIONS
+@pytest.mark.may_be_empty
 async def test_a_predicate_may_read_a_column_that_only_the_table_has(case):
     predicates = ["DBT_INTERNAL_DEST.locked is not true"]
     config = {**MERGE, "on_schema_change": "append_new_columns", "incremental_predicates": predicates}

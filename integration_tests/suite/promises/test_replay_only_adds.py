@@ -49,6 +49,7 @@ async def test_a_row_that_the_predicates_skip_stays_held(case):
 
 
 @pytest.mark.parametrize("config", [MERGE, DELETE_INSERT], ids=["merge", "delete+insert"])
+@pytest.mark.may_be_empty
 async def test_a_row_with_a_null_in_its_key_is_written_once_and_leaves(case, config):
     config = {**config, "unique_key": ["a", "b"]}
     case.define(select(PAIRS, (1, None, -5)), STRICT, **config)
@@ -80,6 +81,7 @@ async def test_an_update_of_a_key_with_a_null_is_not_its_own_duplicate(case):
 
 
 @pytest.mark.parametrize("writer", ["dbt_without_the_rule", "someone_else"])
+@pytest.mark.may_be_empty
 async def test_a_newer_row_that_the_gate_never_saw_is_not_overwritten(case, writer):
     case.define(amounts((1, -5)), STRICT, **MERGE)
     await case.build()
@@ -94,6 +96,7 @@ async def test_a_newer_row_that_the_gate_never_saw_is_not_overwritten(case, writ
     assert STAYS in run.said
 
 
+@pytest.mark.may_be_empty
 async def test_a_value_that_the_models_new_type_would_round_stays_held(case):
     case.define(select("id int, amt decimal(10,4)", (1, -1.2345)), STRICT, **APPEND)
     await case.build()
@@ -104,6 +107,7 @@ async def test_a_value_that_the_models_new_type_would_round_stays_held(case):
 
 
 @pytest.mark.parametrize("table_follows", [True, False], ids=["table_is_migrated", "table_keeps_text"])
+@pytest.mark.may_be_empty
 async def test_a_value_that_no_longer_casts_stays_and_the_others_are_written(case, table_follows):
     case.define(select("code text, amt int", ("n/a", -5), ("8", -6)), STRICT, **APPEND)
     await case.build()
@@ -117,6 +121,7 @@ async def test_a_value_that_no_longer_casts_stays_and_the_others_are_written(cas
 
 
 @pytest.mark.engines("duckdb", "databricks")
+@pytest.mark.may_be_empty
 async def test_a_struct_that_gains_a_field_replays_with_null_for_it(case):
     def row(key, amt, **fields):
         if case.engine == "duckdb":
@@ -148,6 +153,7 @@ async def test_held_rows_are_written_once_their_rule_only_warns(case, config):
     assert (case.rows("id"), case.held("id"), run.verdict("positive")) == ([1, 2], [], ("warn", 1))
 
 
+@pytest.mark.may_be_empty
 async def test_a_key_that_append_ignores_releases_no_held_row(case):
     columns = "id int, code text, amt int"
     case.define(select(columns, (1, "a", -5)), STRICT, **APPEND, unique_key="id")
@@ -158,6 +164,7 @@ async def test_a_key_that_append_ignores_releases_no_held_row(case):
     assert (case.rows("code"), case.held("code")) == (["b"], ["a"])
 
 
+@pytest.mark.may_be_empty
 async def test_a_correction_is_written_though_the_batch_offers_the_bad_row_again(case):
     case.define(amounts((1, -5)), STRICT, **MERGE)
     await case.build()
@@ -195,6 +202,7 @@ async def test_a_row_that_an_ungated_rebuild_stored_is_not_doubled(case):
     ("old", "new", "value"),
     [("int", "float8", 3), ("decimal(8,2)", "float8", 1.5), ("date", "timestamp", date(2024, 1, 1))],
 )
+@pytest.mark.may_be_empty
 async def test_a_row_that_is_offered_again_in_a_wider_type_is_held_once(case, old, new, value):
     for kind in (old, new):
         rows = select(f"id int, x {kind}, amt int", (1, value, -5))
@@ -226,6 +234,7 @@ async def test_a_row_that_was_held_without_a_column_is_not_written_without_it(ca
 
 
 @NOT_ON_DELTA
+@pytest.mark.may_be_empty
 async def test_a_stored_row_with_no_event_time_is_not_taken_for_older(case):
     columns, config = "id int, ts timestamp, amt int", {**MERGE, "event_time": "ts"}
     case.define(select(columns, (1, datetime(2024, 1, 1), -5)), STRICT, **config)
@@ -237,6 +246,7 @@ async def test_a_stored_row_with_no_event_time_is_not_taken_for_older(case):
 
 
 @NOT_ON_DELTA
+@pytest.mark.may_be_empty
 async def test_a_correction_is_not_overwritten_by_the_row_that_it_corrected(case):
     case.define(amounts((1, -5)), STRICT, **MERGE)
     await case.build()
@@ -249,6 +259,7 @@ async def test_a_correction_is_not_overwritten_by_the_row_that_it_corrected(case
 
 @pytest.mark.engines("duckdb", "postgres")
 @pytest.mark.parametrize("key", ["user", "group"])
+@pytest.mark.may_be_empty
 async def test_a_key_with_the_name_of_a_keyword_means_the_column(case, key):
     for rows in ([(1, -5), (2, -6)], [(2, 7)]):
         case.define(select(f'"{key}" int, amt int', *rows), STRICT, **{**MERGE, "unique_key": key})
@@ -260,7 +271,7 @@ async def test_a_key_with_the_name_of_a_keyword_means_the_column(case, key):
 def test_no_row_is_overwritten_where_dbts_flag_makes_null_keys_match(project):
     project.configure(flags={"enable_truthy_nulls_equals_macro": True})
     models = {**keyed_writes(project), "listed": {**MERGE, "unique_key": ["id"]}}
-    for rows, rule in [([(None, -5)], STRICT), ([(None, 77)], STRICT), ([], LOOSE)]:
+    for rows, rule in [([(None, -5), (1, 1)], STRICT), ([(None, 77)], STRICT), ([], LOOSE)]:
         for name, config in models.items():
             project.model(name, amounts(*rows), rule, **config)
         project.dbt("run", sluice_replay=not rows)
@@ -268,6 +279,7 @@ def test_no_row_is_overwritten_where_dbts_flag_makes_null_keys_match(project):
 
 
 @pytest.mark.parametrize(("rule", "written"), [(STRICT, []), (LOOSE, [(1, "x")])], ids=["held", "replayed"])
+@pytest.mark.may_be_empty
 async def test_a_row_that_is_offered_again_with_a_new_column_is_the_same_row(case, rule, written):
     config = {**APPEND, "on_schema_change": "append_new_columns"}
     case.define(amounts((1, -5), (2, -500)), STRICT, **config)
@@ -280,6 +292,7 @@ async def test_a_row_that_is_offered_again_with_a_new_column_is_the_same_row(cas
 
 
 @pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.may_be_empty
 async def test_a_row_that_passes_but_that_the_strategy_skips_stays_held(case):
     case.project.write("macros/only_even.sql", ONLY_EVEN)
     for rule in (STRICT, LOOSE):

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
-from harness.declare import expect, select
+from harness.declare import expect, select, unlimited
 from suite.cli.command import sluice
 from suite.shorthand import STRICT
 
@@ -18,7 +18,9 @@ NOTES = ["=1+1", "-2+3", "@sum(a1)", 'a,"b"\nc', "\x1b[2Jred", "007", "", None]
 def command(new_project):
     project = new_project()
     rows = [(n, -n, note) for n, note in enumerate(NOTES, 1)]
-    project.model("orders", select("id int, amt int, note text", *rows), STRICT, expect("low", "id < 8", "warn"))
+    project.model(
+        "orders", select("id int, amt int, note text", *rows), unlimited(STRICT), expect("low", "id < 8", "warn")
+    )
     project.dbt("run")
     project.query(
         "update @orders__quarantine set _sluice_quarantined_at = timestamp '2020-01-02 03:04:05' where id = 1"

@@ -197,6 +197,8 @@ async def test_excluded_columns_stay_out_of_the_decisions(case):
     await case.build()
     await case.operate("correct", where="id = 2", set={"amt": 2, "email": "'c@example.com'"}, reason="Asked")
     case.define(rows, STRICT, meta={"quarantine_exclude": ["email"]})
+    assert "`quarantine_exclude` now hides email" in (await case.build(ok=False)).message
+    case.define(rows, STRICT, meta={"quarantine_exclude": ["email"], "quarantine_key": "id"})
     await case.build()
     await case.operate("discard", where="id = 3", reason="A test")
     await case.build()
@@ -249,7 +251,7 @@ async def test_decisions_on_rows_from_before_a_new_column_outlast_a_full_refresh
     await case.build()
     await case.operate("correct", where="id = 2", **FLIP)
     await case.operate("discard", where="id > 2", reason="Tests")
-    case.offer(select(columns, (2, -2, "new"), (3, -3, "new"), (4, -4, "changed at its source")))
+    case.offer(select(columns, (2, -2, "new"), (3, -3, "new"), (4, -5, "changed at its source")))
     await case.build("--full-refresh")
     assert (case.rows(), case.held("id")) == ([(2, 2, "new")], [4])
 

@@ -18,6 +18,7 @@ def all_that_is_kept(case):
     return str([case.project.query(f"select * from @{case.name}{suffix}") for suffix in case.relations() - {""}])
 
 
+@pytest.mark.may_be_empty
 async def test_rows_leave_the_quarantine_the_blocked_rows_and_the_decisions(case):
     rows = [(1, -1, LEAVING), (2, -2, LEAVING), (3, -3, STAYING), (4, -4, "a slip"), (5, -5, STAYING)]
     case.define(select(COLUMNS, *rows), STRICT, SMALL, **MERGE)
@@ -38,6 +39,7 @@ async def test_rows_leave_the_quarantine_the_blocked_rows_and_the_decisions(case
     assert "matches no row" in (await case.operate("erase", **ERASE)).text
 
 
+@pytest.mark.may_be_empty
 async def test_the_first_record_can_be_an_erasure(case):
     case.define(select(COLUMNS, (1, -1, LEAVING), (3, -3, STAYING)), STRICT, **MERGE)
     await case.build()
@@ -61,6 +63,7 @@ async def test_a_stage_that_a_killed_run_left_goes_too(case):
     assert LEAVING not in all_that_is_kept(case)
 
 
+@pytest.mark.may_be_empty
 async def test_a_row_is_found_by_two_corrections_together_and_by_a_newly_excluded_column(case):
     rows = select(COLUMNS, (1, -1, "a slip"), (2, -2, STAYING), (3, -3, LEAVING))
     case.define(rows, STRICT, **MERGE)

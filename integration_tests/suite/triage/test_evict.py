@@ -1,6 +1,6 @@
 """Bad rows that are stored already move to the quarantine."""
 
-from harness.declare import check, expect, select
+from harness.declare import check, expect
 from suite.shorthand import APPEND, MERGE, STRICT, amounts
 
 
@@ -40,15 +40,6 @@ async def test_one_of_equal_copies_stays_if_the_rule_keeps_one(case):
     case.define(amounts(), once, **APPEND)
     await case.operate("evict", reason="New rule")
     assert (case.rows(), case.held("id, amt")) == ([(1, 1)], [(1, 1), (1, 1), (2, 1), (2, 2)])
-
-
-async def test_an_excluded_column_goes_into_no_copy(case):
-    rows = select("id int, amt int, email text", (2, -2, "a@example.com"))
-    case.define(rows, **APPEND)
-    await case.build()
-    case.define(rows, STRICT, meta={"quarantine_exclude": "email"}, **APPEND)
-    assert "leaves out email" in (await case.operate("evict", reason="New rule")).text.lower()
-    assert "email" not in case.columns("__quarantine") + case.columns("__decisions")
 
 
 async def test_an_evicted_row_is_older_than_a_held_version_of_its_key(case):

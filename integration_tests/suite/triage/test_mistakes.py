@@ -60,6 +60,7 @@ async def test_a_value_that_would_be_cut(case):
 
 
 @pytest.mark.engines("duckdb")
+@pytest.mark.may_be_empty
 async def test_a_decision_is_undone_once(case):
     case.define(amounts((2, -2)), STRICT)
     await case.build()
@@ -69,6 +70,7 @@ async def test_a_decision_is_undone_once(case):
     assert "cannot be undone" in await case.refusal("undo", decision=undoing)
 
 
+@pytest.mark.may_be_empty
 async def test_a_table_of_the_users_with_the_name_of_the_decisions_is_left_alone(case):
     case.define(amounts((2, -2)), STRICT)
     await case.build()
@@ -79,6 +81,7 @@ async def test_a_table_of_the_users_with_the_name_of_the_decisions_is_left_alone
 
 
 @pytest.mark.engines("duckdb")
+@pytest.mark.may_be_empty
 async def test_a_view_is_counted_and_takes_no_decision(case):
     case.define(amounts((2, -2)), STRICT, materialized="view")
     await case.build()
@@ -112,6 +115,7 @@ async def test_a_row_is_not_corrected_into_another_microbatch(case):
 
 
 @pytest.mark.engines("duckdb")
+@pytest.mark.may_be_empty
 async def test_duplicates_of_a_merges_key_cannot_be_accepted(case):
     case.define(amounts((2, 2), (2, 3)), check("unique", "once", "quarantine", column_name="id"), **MERGE)
     await case.build()
@@ -119,6 +123,7 @@ async def test_duplicates_of_a_merges_key_cannot_be_accepted(case):
 
 
 @pytest.mark.engines("duckdb")
+@pytest.mark.may_be_empty
 async def test_rows_that_count_as_equal_get_one_correction(case):
     case.define(
         select("id int, amt int, loaded int", (2, -2, 1), (2, -2, 2)), STRICT, meta={"quarantine_ignore": "loaded"}
@@ -128,6 +133,7 @@ async def test_rows_that_count_as_equal_get_one_correction(case):
 
 
 @pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.may_be_empty
 async def test_a_correction_that_a_contract_would_refuse(case):
     columns = [
         {"name": "id", "data_type": "int", "constraints": [{"type": "not_null"}]},

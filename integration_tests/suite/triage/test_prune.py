@@ -10,7 +10,7 @@ from suite.shorthand import BLOCKING, STRICT, amounts
 def test_prune_keeps_verdicts_and_baselines_and_names_copies_without_a_model(project):
     usual = check("sluice.expect_usual_volume", "usual", "warn")
     project.model("watched", amounts((1, 1)), usual)
-    project.model("gone", amounts((1, -1)), STRICT)
+    project.model("gone", amounts((1, -1), (2, 2)), STRICT)
     project.model("orders", amounts((1, 1), (2, -2)), check("not_null", "given", "drop", column_name="nullif(amt, -2)"))
     for _ in range(2):
         project.dbt("run")

@@ -63,7 +63,7 @@ select distinct '{{ loop.index0 }}', _sluice_decision_id, 1 from {{ standing.row
 {# The ways in which a decision may be on a row of the stage and yet not apply. Each has SQL for such a decision as its
    `condition`, and the `reason` with the way out. A waiver whose rule is gone has nothing left to do. #}
 {% macro _doubts(standing, matches, stage) %}
-  {% set doubts = [] %}
+  {% set doubts, excluded = [], stage.columns | selectattr('excluded') | map(attribute='id') | list %}
   {% for match in matches %}
     {% set offered = 'select ' ~ match.by.present ~ ' from ' ~ stage.rows ~ ' as _sluice_offered' %}
     {% set among = match.among ~ ('' if match.rules else " and _sluice_decision <> 'accept'") %}
@@ -72,6 +72,10 @@ select distinct '{{ loop.index0 }}', _sluice_decision_id, 1 from {{ standing.row
       {% set unrelated = not match.lost | select('in', (match.wrong or match.lost) + match.key) | list %}
       {% set reason = 'it knows its row by ' ~ match.lost | join(' and ') ~ ', which the model no longer has in that form. Give it that '
         ~ 'column again.' ~ (' Or set `quarantine_key` in its meta, or list the column under `quarantine_ignore`.' if unrelated else '') %}
+      {% if not match.lost | reject('in', excluded) | list %}
+        {% set reason = '`quarantine_exclude` now hides ' ~ match.lost | join(' and ') ~ ', by which it knows its row. '
+          ~ 'Set `quarantine_key` in its meta.' %}
+      {% endif %}
       {% do doubts.append({'condition': is_offered ~ ') and not ' ~ match.sure, 'reason': reason}) %}
       {% set several = ' group by 1 having count(distinct ' ~ sluice._fingerprint(stage.columns | rejectattr('ignored') | list)
         ~ ') > 1)' %}

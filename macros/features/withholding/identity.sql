@@ -30,7 +30,7 @@
   {% set upstream = sluice._ancestors(node, through=rebuilt) | selectattr('config.materialized', 'in', rebuilt) | list %}
   {% for text in upstream | map(attribute='raw_code') | list | reverse | list + [query] if text %}
     {% set found = modules.re.search('(?i)\\b(' ~ (marks + names) | join('|') ~ ')', text) %}
-    {% for name, sql in (sluice._named_values(modules.re.sub('\\{#[\\s\\S]*?#\\}', '', text)) if found else []) %}
+    {% for name, sql in (sluice._named_values(modules.re.sub('[{][#][\\s\\S]*?[#][}]', '', text)) if found else []) %}
       {% set is_made = modules.re.search('(?i)\\b(' ~ marks | join('|') ~ ')', sql) or sql.lower().split() | select('in', names) | list %}
       {% do names.append(name) if is_made and name not in names and modules.re.match('[\\w ]+$', name) %}
     {% endfor %}
