@@ -67,6 +67,7 @@ def _group(item):
     if _is_case(item) and "SLUICE_DBT_2" in os.environ:
         return re.sub(r"\W", "_", item.name)
     number = "".join(str(mark.args[0]) for mark in item.iter_markers("project"))
+    number += "-undispatched" * bool(item.get_closest_marker("without_dispatch"))
     return f"{item.path.parent.name if _is_case(item) else item.path.stem}{number}-{_target(item)}"
 
 
@@ -173,6 +174,7 @@ def pytest_pyfunc_call(pyfuncitem):
 def _play(items):
     target = _target(items[0])
     settings = {"flags": {"use_materialization_v2": True}} if target == SECOND_MATERIALIZATIONS else {}
+    settings |= {"dispatch": None} if items[0].get_closest_marker("without_dispatch") else {}
     folder = items[0].config._tmp_path_factory.mktemp(items[0].stash[GROUP])
     project = Project(engine_named(_engine(items[0])), folder, threads=3, **settings)
     stories = []

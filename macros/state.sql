@@ -17,6 +17,7 @@
      parent:<relation>            the columns of a table in which a rule looks for keys
      run_columns:<node>           see `_run_columns`
      cached:<schema>              whether dbt's cache has all of a schema
+     had:<node>                   the constraints that a table had before its write
      declared:<node>              the mark of a Lakeflow table's expectations
      metrics:<own>                what the metrics of a write showed
      result_table:<result>        a test's result in the form that dbt reads
@@ -29,7 +30,7 @@
      judging:<write>              the rules that the engine is evaluating, to name one if that fails
      left_out:<node>              the rules that were not applied, and why
      spared:<node>, hidden:<node> a relation whose drop is put off, or that is kept from dbt's cache
-     blocked:<node>               whether this run has stored blocked rows, or cleared them
+     last_write:<node and kind>   whether this run has stored blocked or dropped rows, or cleared them
      snapshot:<own>               the query that a snapshot was given
      handing_on:<own>             whether the adapter's macros are at work on sluice's query
 

@@ -31,6 +31,11 @@ class Model:
     def define_snapshot(self, sql: str, *tests: Row | str, **config: Any) -> None:
         self.project.snapshot(self.name, sql, *self._limited(tests), **config)
 
+    def define_seed(self, csv: str, *tests: Row | str, **config: Any) -> None:
+        self.project.write(f"seeds/{self.name}.csv", csv)
+        properties = {"name": self.name, "config": config, "data_tests": list(tests)}
+        self.project.write(f"seeds/{self.name}.yml", {"seeds": [properties]})
+
     def _limited(self, tests: tuple[Row | str, ...]) -> Iterable[Row | str]:
         return map(unlimited, tests) if self.may_be_empty else tests
 
@@ -68,10 +73,10 @@ class Model:
         """For each logged write, its outcome and then its `COUNTS`."""
         return [(row["outcome"], *(row[f"{count}_records"] for count in COUNTS)) for row in self.events("write")]
 
-    def refuses(self, values: str) -> bool:
+    def refuses(self, values: str, columns: str = "") -> bool:
         """Whether a constraint refuses a direct insert. A row that is accepted stays."""
         try:
-            self.project.query(f"insert into @{self.name} values ({values})")
+            self.project.query(f"insert into @{self.name} {columns and f'({columns})'} values ({values})")
         except Exception as error:
             if not re.search("constraint", str(error), re.IGNORECASE):
                 raise
@@ -144,6 +149,7 @@ class Case(Model):
     def other(self, role: str) -> Model:
         """Another model of this case."""
         model = Model(self.project, f"{self.name}_{role}")
+        model.may_be_empty = self.may_be_empty
         self.selected.append(model.name)
         return model
 

@@ -35,8 +35,17 @@ macros:
 
   - name: drop_stale_constraints
     description: >
-      A pre-hook that drops sluice's outdated constraints before an incremental write. A project with the `dispatch`
-      block does not need it.
+      A pre-hook that brings sluice's constraints up to date before an incremental write. In a project without the `dispatch`
+      block, that is otherwise done for one model after another at the start of the run.
+  - name: constraints
+    description: An operation that prints the DDL which would bring a table's constraints in line with its tests, or runs it.
+    arguments:
+      - name: of
+        type: string
+        description: The name of a model, a seed or a snapshot, or `source_name.table`.
+      - name: apply
+        type: bool
+        description: Whether to run the DDL.
 
   - name: without_own_constraints
     description: >

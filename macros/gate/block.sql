@@ -3,7 +3,7 @@
   {% set blocking = verdicts | rejectattr('rule.shadow') | selectattr('status', 'equalto', 'error') | list %}
   {% set rules = blocking | map(attribute='rule') | list %}
   {% set evidence = sluice._undo_all_but(call, sluice._withheld_rows_sql(write, stage, judgement, sluice._breaks_any(rules))) %}
-  {% set blocked = sluice._store_blocked_rows(write, evidence.query) %}
+  {% set blocked = sluice._store_rows_of_the_write(write, 'blocked', evidence.query) %}
   {% do sluice._run_for_good(sluice._log_write_sql(write, 'blocked', judgement.counts, verdicts) + sluice._drop_stages_sql(write)) %}
   {% do sluice._issue_ticket(write, 'blocked', judgement.counts, verdicts) %}
   {% do sluice._keep_spared_table(write.node) %}

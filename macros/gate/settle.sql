@@ -3,8 +3,10 @@
    `holding` of `_hold`. A `query` may share the round trip, and its one row is returned. #}
 {% macro _settle(ticket, query) %}
   {% set write, counts, stage, holding = ticket.write, ticket.counts, ticket.to_settle.stage, ticket.to_settle.holding %}
+  {% do sluice._keep_dropped_rows(write, stage, holding.judgement, ticket.verdicts) if counts.dropped > counts.quarantined %}
+  {% set is_outdated = sluice._earlier_companion(write.relation, 'blocked') or sluice._earlier_companion(write.relation, 'dropped') %}
   {% set statements = (sluice._settling_sql(write, stage, holding) if holding.changed else [])
-    + (sluice._clear_blocked_rows_sql(write) if sluice._earlier_companion(write.relation, 'blocked') else [])
+    + (sluice._clear_last_write_sql(write) if is_outdated else [])
     + sluice._log_write_sql(write, 'written', counts, ticket.verdicts)
     + sluice._drop_stages_sql(write, written=true) %}
   {% set row = sluice._fetch_after(statements, query)[0] if query else sluice._run_all(statements) %}

@@ -23,10 +23,10 @@
   {% if write.strategy.keeps_history %}
     {{ return(sluice._snapshot_query(write, judgement, holding, call)) }}
   {% endif %}
-  {% do sluice._drop_stale_constraints(write.node, judgement.written) if write.mode == 'incremental' %}
   {% do sluice._drop_spared_table(write.node) if sluice._recall('spared:' ~ write.node.unique_id) %}
   {% set storing = sluice._in_place_summary(judgement.counts) if stage.is_dbts
-    else sluice._without_sql_header(sluice._hand_on(call, judgement.written)) %}
+    else sluice._without_sql_header(sluice._create_with_constraints(write.node, call, judgement.written, staged=true) if post_hooks
+      else sluice._hand_on(call, judgement.written)) %}
   {{ return((holding.before + [storing]) | join('\n;\n')) }}
 {% endmacro %}
 

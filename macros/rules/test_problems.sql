@@ -58,7 +58,7 @@
   {% set problems = [] %}
   {% for name in ['warn_if', 'error_if'] %}
     {% set threshold = test[name] %}
-    {% set is_sql = modules.re.match('(?i)^([<>=]|!=|between\\b|in\\b|not\\b|is\\b)', threshold.text) %}
+    {% set is_sql = modules.re.match('(?i)^([<>=%]|!=|between\\b|in\\b|not\\b|is\\b)', threshold.text) %}
     {% if not threshold.operator and (threshold.percent or (test.action and not is_sql)) %}
       {% do problems.append('`' ~ name ~ '` is ' ~ tojson(threshold.text) ~ '. Write a comparison, such as ">10" or ">= 0.3%".') %}
     {% endif %}

@@ -19,6 +19,7 @@
   {% set key = 'shape:' ~ [
     node['package_name'], declared['namespace'], declared['name'], needs['macros'], arguments if values_matter else arguments | list,
     node['meta'], config['meta'], config['where'], config['severity'], config['warn_if'], config['error_if'], config['fail_calc'],
+    config['store_failures'], config['store_failures_as'], 'error_if' in (node['unrendered_config'] or {}),
   ] %}
   {% set shape = sluice._recall(key) or sluice._remember(key, sluice._shape_of(node, arguments)) %}
   {{ return(dict(
@@ -41,6 +42,7 @@
      reads_rule_table      whether it has the argument `rules_from`
      scope                 `where`, fit to stand in other SQL
      own_error_if          whether the user set `error_if`. A test that gives its own verdict sets one itself
+     stores                `table` or `view` if it stores its failures
      any_row_counts        whether it has dbt's default thresholds, and counts rows
      passes_when_clean     whether it is sure to pass if no row breaks it
      argument_problems     what is wrong with the names of its arguments
@@ -51,12 +53,15 @@
   {% set measure = how.entry if how.entry and 'measure' in how.entry else {} %}
   {% set warn_if, error_if = sluice._threshold(config.get('warn_if')), sluice._threshold(config.get('error_if')) %}
   {% set fail_calc = none if (config.get('fail_calc') or 'count(*)') | lower | replace(' ', '') == 'count(*)' else config.fail_calc %}
+  {% set own_error_if = (not error_if.default or 'error_if' in (node['unrendered_config'] or {})) and not measure %}
+  {% set stores = config['store_failures'] or (config['store_failures'] is not false and flags.STORE_FAILURES) %}
   {{ return(sluice._with_action(dict(
     how, type=type, name=node.name, measure=measure, reads_rule_table='rules_from' in arguments,
     package=node.get('package_name') or project_name, meta=meta, message=(meta.get('message') or '') | string | trim or none,
     where=config.get('where') or none, scope=sluice._as_written(config.where) if config.get('where') else none,
     severity=sluice._word(config.get('severity') or 'error'), warn_if=warn_if, error_if=error_if, fail_calc=fail_calc,
-    own_error_if=not error_if.default and not measure, any_row_counts=warn_if.default and error_if.default and not fail_calc,
+    own_error_if=own_error_if, any_row_counts=warn_if.default and error_if.default and not (fail_calc or own_error_if),
+    stores=(config['store_failures_as'] or 'table') if stores else none,
     passes_when_clean=warn_if.needs_failures and error_if.needs_failures and not fail_calc,
     argument_problems=sluice._argument_problems(type, arguments, how.entry) if how.entry else []
   ))) }}
@@ -94,5 +99,6 @@
     overrides=override.rules if enforced else {},
     may_block=test.severity == 'error' and (action == 'fail' or test.own_error_if or test.reads_rule_table)
   ) %}
-  {{ return(dict(acting, problems=sluice._action_problems(acting) if action else [])) }}
+  {% set is_usual = action in ['warn', 'drop', 'quarantine'] and test.kind != 'table' and test.meta | length == 1 %}
+  {{ return(dict(acting, problems=[] if not action else test.argument_problems if is_usual else sluice._action_problems(acting))) }}
 {% endmacro %}

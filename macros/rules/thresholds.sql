@@ -40,7 +40,8 @@
 {% macro _own_threshold(text) %}
   {% set parts = modules.re.findall('^(!=|<>|>=|<=|==|=|>|<)\\s*(\\d+\\.?\\d*|\\.\\d+)\\s*(%?)$', text) %}
   {% if not parts %}
-    {{ return({'text': text, 'default': false, 'percent': '%' in text, 'operator': none, 'needs_failures': false}) }}
+    {% set is_share = modules.re.search('%(?!\\s*[\\d(])', text) is not none %}
+    {{ return({'text': text, 'default': false, 'percent': is_share, 'operator': none, 'needs_failures': false}) }}
   {% endif %}
   {% set sign, number, percent = parts[0] %}
   {% set operator, digits = {'<>': '!=', '==': '='}.get(sign, sign), number | replace('.', '') | int %}

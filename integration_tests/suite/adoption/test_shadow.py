@@ -11,7 +11,6 @@ from suite.shorthand import APPEND, MERGE, amounts
 
 SHADOW = {"meta": {"shadow": True}}
 ROWS = amounts((1, 5), (1, 6), (2, None), (3, 7))
-FEW_ROWS = "{% test few_rows(model) %} select count(*) as n from {{ model }} having count(*) > 2 {% endtest %}"
 
 
 def define(project):
@@ -33,11 +32,10 @@ def define(project):
             check("not_null", f"{model}_has_id", column_name="id"),
         ]
 
-    project.write("macros/tests.sql", FEW_ROWS)
     project.model("whole", ROWS, *tests("whole"))
     project.model("appended", ROWS, *tests("appended"), **APPEND)
     project.model("viewed", ROWS, *tests("viewed"), materialized="view")
-    project.model("counted", ROWS, check("few_rows", "few", "fail"))
+    project.model("counted", ROWS, check("not_null", "stops", "fail", column_name="amt"))
     project.model("clean", amounts((1, 1)), check("unique", "clean_unique", column_name="id"))
     project.model("child", "select * from {{ ref('whole') }}", check("unique", "child_unique", column_name="id"))
 

@@ -16,7 +16,8 @@ def rows(*given):
 
 
 def constraint_ddl(run):
-    return [sql for sql in run.statements if re.search(r"\b(add|drop) constraint|(set|drop) not null|\bcheck \(", sql)]
+    ddl = r"\b(add|drop) constraint|(set|drop) not null|\bcheck \(|delta\.constraints"
+    return [sql for sql in run.statements if re.search(ddl, sql)]
 
 
 @pytest.mark.parametrize("allow_null", [True, False])
@@ -135,8 +136,6 @@ async def test_rows_that_break_the_hooks_own_constraint_are_an_error(case):
 
 
 async def test_what_cannot_be_a_constraint_is_passed_over(case):
-    view = case.other("view")
-    view.define(rows((1, 1)), HAS_ID, materialized="view", **HOOK)
     conditions = {
         "a subquery": "id in (select 1)",
         "a window": "qty <= max(qty) over ()",
@@ -147,7 +146,6 @@ async def test_what_cannot_be_a_constraint_is_passed_over(case):
     run = await case.build()
     for what in conditions:
         assert f"rule {what[-5:]}: no constraint is made, because its condition uses {what}" in run.said
-    assert f"{view.name}, rule" not in run.said
     assert case.refuses("1, -1")
 
 

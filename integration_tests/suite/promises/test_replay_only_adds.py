@@ -175,6 +175,7 @@ async def test_a_correction_is_written_though_the_batch_offers_the_bad_row_again
     assert 5 not in case.held("amt")
 
 
+@pytest.mark.may_be_empty
 async def test_rows_that_share_a_key_stay_together_when_one_cannot_be_written(case):
     config = {**DELETE_INSERT, "unique_key": "day"}
     case.define(select("day int, amt decimal(8,3)", (1, -5.125), (1, -6), (2, -7)), STRICT, **config)
@@ -223,6 +224,7 @@ async def test_text_that_the_table_would_round_or_refuse_stays_held(case):
 
 
 @NOT_ON_DELTA
+@pytest.mark.may_be_empty
 async def test_a_row_that_was_held_without_a_column_is_not_written_without_it(case):
     columns = "id int, email text, amt int"
     case.define(select(columns, (1, "a@example.com", -5)), STRICT, **MERGE, meta={"quarantine_exclude": ["email"]})

@@ -149,7 +149,7 @@ async def test_a_rules_stored_failures_are_whole_rows_from_both_tables(case):
         audit = f"{case.project.schema}_dbt_test__audit.{case.name}_{rule}"
         return sorted(row["id"] for row in case.project.query(f"select id, qty from {audit}"))
 
-    assert (len(ids("held")), ids("warned"), ids("dropped")) == (2, [-5, -4], [])
+    assert (len(ids("held")), ids("warned"), ids("dropped")) == (2, [-5, -4], [6])
     assert run.verdict(f"{case.name}_held") == ("warn", 3)
 
 

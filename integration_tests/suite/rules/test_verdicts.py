@@ -47,12 +47,42 @@ async def test_what_another_writer_put_there_warns_and_fails_a_rescan(case):
     assert (run.verdict("positive"), run.verdict("once")) == (("fail", 1), ("fail", 2))
 
 
-async def test_a_blocked_write_is_not_the_verdict(case):
-    case.define(select("n int", 1), expect("positive", "n > 0", "fail"))
+@pytest.mark.parametrize("blocking", [{}, {"error_if": "!= 0"}], ids=["fail", "written_threshold"])
+async def test_a_rule_fails_its_test_while_it_blocks_the_latest_write(case, blocking):
+    tests = [
+        expect("positive", "n > 0", "quarantine" if blocking else "fail", **blocking),
+        expect("small", "n < 9", "drop"),
+    ]
+    case.define(select("n int", 1), *tests)
     await case.dbt("run")
-    case.offer(negatives(1))
+    case.offer(select("n int", -1, -2, 3, 10))
     await case.dbt("run", ok=False)
+    run = await case.dbt("test", ok=False)
+    assert (run.verdict("positive"), run.verdict("small")) == (("fail", 2), ("pass", 0))
+    assert "it blocked the model's latest write" in run.said
+
+    case.offer(select("n int", 2))
+    await case.dbt("run")
     assert (await case.dbt("test")).verdict("positive") == ("pass", 0)
+
+
+async def test_a_percentage_leaves_the_other_threshold_and_the_count_as_they_were(case):
+    def listed(name, **config):
+        return check("accepted_values", name, None, config, column_name="n", values=[1], quote=False)
+
+    case.define(
+        select("n int", *[1] * 10, *[2] * 10),
+        listed("plain", error_if=">5"),
+        listed("mixed", error_if=">5", warn_if=">1%"),
+        listed("rare", error_if=">5", warn_if=">60%"),
+        expect("limited", "n = 1", limit=2, warn_if=">40%", error_if=">5"),
+        expect("odd", "n = 1", error_if="% 2 = 1"),
+        expect("odd_rule", "n = 1", "warn", error_if="% 2 = 1"),
+    )
+    run = await case.build()
+    assert run.verdict("mixed") == run.verdict("plain") == ("warn", 1)
+    assert (run.verdict("rare")[0], run.verdict("limited")) == ("pass", ("warn", 2))
+    assert run.verdict("odd") == run.verdict("odd_rule") == ("warn", 10)
 
 
 async def test_a_percentage_works_on_an_ordinary_test(case):

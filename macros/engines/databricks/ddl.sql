@@ -33,10 +33,14 @@
 {% endmacro %}
 
 
-{# What follows the bracketed list, with one more table property. #}
-{% macro _with_property(clauses, key, value) %}
+{# What follows the bracketed list, with more table properties. #}
+{% macro _with_properties(clauses, properties) %}
   {% set outline = sluice._outline(clauses) %}
-  {% set entry = sluice._literal(key) ~ ' = ' ~ sluice._literal(value) %}
+  {% set entries = [] %}
+  {% for key, value in properties.items() %}
+    {% do entries.append(sluice._literal(key) ~ ' = ' ~ sluice._literal(value)) %}
+  {% endfor %}
+  {% set entry = entries | join(',\n  ') %}
   {% set end = modules.re.split('(?i)\\s(?:schedule|trigger|as)\\b(?!\\.)', outline)[0] | length %}
   {% set opening = modules.re.findall('(?i)^[\\s\\S]*?\\stblproperties\\s*\\(', outline[:end]) %}
   {% if opening %}

@@ -4,14 +4,14 @@
 {% macro _duckdb_read_constraints(relation, checks_only) %}
   {% set here = sluice._duckdb_is_table(relation) %}
   {% set sql %}
-    select constraint_type as kind, expression as condition, constraint_column_names[1] as name
+    select constraint_type as kind, expression as condition, unnest(coalesce(nullif(constraint_column_names, []), [''])) as name
     from duckdb_constraints()
     where {{ here }} or ({{ here | replace('lower(table_name)', 'lower(referenced_table)') }})
     union all
     select 'CATALOG', null, type from duckdb_databases()
     where lower(database_name) = lower({{ sluice._literal(relation.database) }}) and type <> 'duckdb'
   {% endset %}
-  {% set found = {'checks': {}, 'not_null': [], 'obstacle': none} %}
+  {% set found = {'checks': {}, 'not_null': [], 'keys': []} %}
   {% for row in sluice._fetch(sql) %}
     {% do sluice._duckdb_note_constraint(found, row) %}
   {% endfor %}
@@ -19,7 +19,7 @@
 {% endmacro %}
 
 
-{% macro _duckdb_change_constraints(relation, drop, add) %}
+{% macro _duckdb_change_constraints(node, relation, change) %}
   {% set here = sluice._duckdb_is_table(relation) %}
   {% set sql %}
     select 'table' as kind, null as name, sql as text from duckdb_tables() where {{ here }}
@@ -30,16 +30,16 @@
   {% set parts = sluice._fetch(sql) %}
   {% set ddl = (parts | selectattr('kind', 'equalto', 'table') | first).text %}
   {% set body = namespace(text=modules.re.sub('^CREATE TABLE ("[^"]*"|[^"(])*\\(|\\);\\s*$', '', ddl)) %}
-  {% for constraint in drop %}
+  {% for constraint in change.drop %}
     {% set body.text = body.text | replace(', CHECK(' ~ constraint.condition ~ ')', '') %}
   {% endfor %}
-  {% for constraint in add %}
+  {% for constraint in change.add %}
     {% set body.text = body.text ~ ',\n  check ((' ~ constraint.condition ~ ") or '" ~ constraint.name ~ "' is null)" %}
   {% endfor %}
 
   {% set next = sluice._successor_name(relation) %}
   {% set statements = ['create or replace table ' ~ next ~ ' (' ~ body.text ~ ')'] %}
-  {% for clause in sluice._constraint_clauses(drop, add) if clause.startswith('alter column') %}
+  {% for clause in sluice._constraint_clauses(change) if clause.startswith('alter column') %}
     {% do statements.append('alter table ' ~ next ~ ' ' ~ clause) %}
   {% endfor %}
   {% do statements.extend([
@@ -52,7 +52,7 @@
     {% do statements.append('comment on ' ~ subject ~ ' is ' ~ sluice._literal(part.text)) %}
   {% endfor %}
   {% do statements.extend(parts | selectattr('kind', 'equalto', 'index') | map(attribute='text') | list) %}
-  {% do sluice._run(statements | join(';\n')) %}
+  {{ return([statements | join(';\n')]) }}
 {% endmacro %}
 
 
@@ -69,6 +69,8 @@
     {% do found.checks.update({names[0] if names else row.condition: row.condition}) %}
   {% elif row.kind == 'NOT NULL' %}
     {% do found.not_null.append(row.name) %}
+  {% elif row.kind == 'PRIMARY KEY' %}
+    {% do found['keys'].append(row.name) %}
   {% elif row.kind == 'FOREIGN KEY' %}
     {% do found.update({'obstacle': 'DuckDB cannot rebuild a table that is part of a foreign key'}) %}
   {% elif row.kind == 'CATALOG' %}

@@ -16,6 +16,10 @@
     'overlap': 'list_has_any(<left>, <right>)',
     'null_if_it_throws': 'try(<condition>)' if sessions else none,
     'current_user': none,
+    'not_in_a_check': {
+      'a lambda': '(?i)\\blambda\\s|\\bfor\\s+\\w+(\\s*,\\s*\\w+)?\\s+in\\b|,\\s*(\\w+|\\([\\w\\s,]*\\))\\s*->(?!>|\\s*\'\'\\s*[,)])',
+      'columns(...)': '(?i)\\bcolumns\\s*\\(',
+    },
     'attempt': '_duckdb_attempt' if sessions else none,
     'describe_each': '_duckdb_describe_each',
     'carry_over_rollback': '_duckdb_carry_over_rollback',

@@ -135,14 +135,18 @@
 {% macro _postgres_read_constraints(relation, checks_only) %}
   {% set table = sluice._postgres_oid(relation) %}
   {% set sql %}
-    select conname as name, pg_get_expr(conbin, conrelid) as condition
+    select 'check' as kind, conname as name, pg_get_expr(conbin, conrelid) as condition
     from pg_constraint where conrelid = {{ table }} and contype = 'c'
     union all
-    select attname, null from pg_attribute where attrelid = {{ table }} and attnum > 0 and attnotnull
+    select 'not_null', attname, null from pg_attribute where attrelid = {{ table }} and attnum > 0 and attnotnull
+    union all
+    select 'keys', attname, null from pg_attribute
+    join pg_index on indrelid = attrelid and attnum = any(indkey) and (indisprimary or indisreplident)
+    where attrelid = {{ table }}
   {% endset %}
-  {% set found = {'checks': {}, 'not_null': [], 'obstacle': none} %}
+  {% set found = {'checks': {}, 'not_null': [], 'keys': []} %}
   {% for row in sluice._fetch(sql) %}
-    {% do found.checks.update({row.name: row.condition}) if row.condition else found.not_null.append(row.name) %}
+    {% do found.checks.update({row.name: row.condition}) if row.kind == 'check' else found[row.kind].append(row.name) %}
   {% endfor %}
   {{ return(found) }}
 {% endmacro %}

@@ -21,8 +21,8 @@
       'relation': relation, 'temporary': true,
     } %}
     {% do sluice._run(sluice._at_the_gate(compiled_code, call)) %}
-  {% elif sluice._constraint_hooks(node) %}
-    {% do sluice._drop_stale_constraints(node, 'select * from ' ~ relation) %}
+  {% elif post_hooks or node.config['post-hook'] %}
+    {% do sluice._make_way(node) %}
   {% endif %}
 {% endmacro %}
 

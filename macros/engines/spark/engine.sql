@@ -42,6 +42,8 @@
     'table_names': '_spark_table_names',
     'read_constraints': '_spark_read_constraints',
     'change_constraints': '_spark_change_constraints',
+    'create_with_checks': '_spark_create_with_checks',
+    'not_null_set_again': '_spark_not_null_set_again',
   }) }}
 {% endmacro %}
 

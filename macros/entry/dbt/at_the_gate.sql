@@ -1,6 +1,7 @@
 {# A call is the model's write when it carries the model's own query. Any other passes through. #}
 {% macro _at_the_gate(sql, call) %}
   {% set node = sluice._model_being_built() %}
+  {% do sluice._make_way(node) if node and (post_hooks or node.config['post-hook']) and is_incremental() %}
   {% if node and sluice._has_rules(node.unique_id) and sluice._is_own_query(sql) %}
     {% do sluice._check_late(node) if sluice._retrying() or sluice._recall('gated') is none %}
     {{ return(sluice._gate(sql, call)) }}
@@ -42,11 +43,12 @@
 {% endmacro %}
 
 
-{# A model without rules may still have constraints that are in the way of its write. #}
+{# A model without rules may still have constraints to be created with. A rule's test may be storing its failures. #}
 {% macro _past_the_gate(node, sql, call) %}
-  {% set grows = node and node.config.materialized == 'incremental' %}
-  {% if grows and sluice._is_own_query(sql) and sluice._constraint_hooks(node) and is_incremental() %}
-    {% do sluice._drop_stale_constraints(node, sluice._without_final_semicolon(sql)) %}
+  {% if node and post_hooks and sluice._declares_checks() and sluice._is_own_query(sql) %}
+    {{ return(sluice._create_with_constraints(node, call, sql, staged=false)) }}
+  {% elif execute and model.resource_type == 'test' and sluice._is_this(call.relation) and not sluice._is_handing_on() %}
+    {{ return(sluice._hand_on(call, sluice._failures_to_store(sql))) }}
   {% endif %}
   {% set statement = call.macro(*(call.before + [sql] + call.after | list), **call.keywords) %}
   {% set gated_snapshot = execute and model.resource_type == 'snapshot' and sluice._tickets_of(model.unique_id) %}

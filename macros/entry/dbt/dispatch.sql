@@ -50,7 +50,7 @@
 {% macro default__alter_column_type(relation, column_name, new_column_type) %}
   {% set node = sluice._model_being_built() %}
   {% if node and sluice._is_this(relation) and sluice._constraint_hooks(node) %}
-    {% do sluice._drop_constraints_on(column_name) %}
+    {% do sluice._drop_constraints_on(node, column_name) %}
   {% endif %}
   {{ return(sluice._next_macro('alter_column_type', adapter.dispatch('alter_column_type'))(relation, column_name, new_column_type)) }}
 {% endmacro %}

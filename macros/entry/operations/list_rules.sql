@@ -70,8 +70,9 @@
   {% set ways = ['filter in the view' if materialized == 'view' and rule.action in ['drop', 'quarantine']
     else {'row': 'gate, row by row', 'table': 'gate, on the whole write'}.get(rule.kind, 'gate, as a set')] %}
   {% do ways.extend(['blocks at ' ~ rule.blocks_if.text] if rule.blocks_if else []) %}
-  {% set hooked = materialized != 'view' and sluice._constraint_hooks(node) and not sluice._override().every %}
-  {% if hooked and rule.name in sluice._constraints_from_test(rule.test, node, false) | map(attribute='rule') | list %}
+  {% set hooked = materialized != 'view' and sluice._constraint_hooks(node) %}
+  {% set table = sluice._constrained_table(node, sluice._node_relation(node), sluice._existing(sluice._node_relation(node))) if hooked %}
+  {% if hooked and rule.name in sluice._wanted_constraints(dict(table, tests=[rule.test])) | map(attribute='rule') | list %}
     {% do ways.append('constraint') %}
   {% endif %}
   {{ return(ways | join(', ')) }}

@@ -58,7 +58,7 @@
 {# Returns the events for the log. A view of held rows is made anew by its model's next write, if the model has a rule. #}
 {% macro _remove_excluded_columns(node) %}
   {% set tables, events = sluice._tables_of(node), [] %}
-  {% for copy in [tables.quarantine, tables.decisions, tables.blocked] %}
+  {% for copy in [tables.quarantine, tables.decisions, tables.blocked, tables.dropped] %}
     {% set removed = copy.columns | selectattr('excluded') | list %}
     {% do sluice._run_all(sluice._excluding_sql(node, copy)) if removed %}
     {% for column in removed %}

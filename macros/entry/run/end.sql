@@ -1,6 +1,7 @@
 {# The package's `on-run-end` hook: logs the writes that failed or never began, clears up after them, logs the results of tests if
    asked to, sums up the rules in shadow, and notices a model whose write never met the gate. #}
 {% macro _end_run(given) %}
+  {% do sluice._explain_refused_writes(sluice._plain_results(given)) if execute and 'constraint' in given | join(' ', 'message') | lower %}
   {% set natives = sluice._building() and sluice._native_materializations() %}
   {% if not execute or not (natives or sluice._index().concerned or sluice._logs_tests()) %}
     {{ return('') }}

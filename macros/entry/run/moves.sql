@@ -4,7 +4,7 @@
    that may be another's are copied. The quarantine comes last, since the next run looks again only while that is missing. #}
 {% macro _follow_model(node, places) %}
   {% set relation, moves = sluice._node_relation(node), [] %}
-  {% for kind in ['decisions', 'metrics', 'blocked', 'quarantine'] %}
+  {% for kind in ['decisions', 'metrics', 'blocked', 'dropped', 'quarantine'] %}
     {% set name = sluice._companion(relation, kind) %}
     {% set earlier = sluice._companions_at(node, places, kind) if not (sluice._is_there(name) or sluice._node_stored_as(name)) else [] %}
     {% for old in (earlier | selectattr('relation.type', 'equalto', 'table') | list)[:1] if old.own or kind in ['decisions', 'metrics'] %}

@@ -27,42 +27,5 @@
   {% else %}
     {% set sql = 'select *\nfrom ' ~ rows ~ '\nwhere ' ~ rules[0].violation %}
   {% endif %}
-  {{ return(sluice._failures_to_store(test, rules, sql, named or windows) if test.action and should_store_failures() else sql) }}
-{% endmacro %}
-
-
-{# A rule's failures are those that the query `sql` finds in the table, and its rows in the quarantine. The table has
-   none to show if it lacks a column that the rule reads. #}
-{% macro _failures_to_store(test, rules, sql, named) %}
-  {% set node = graph.nodes[sluice._owner_of(model)] %}
-  {% set table = sluice._existing(sluice._readable_relation(node)) %}
-  {% if not table %}
-    {{ return(sql) }}
-  {% endif %}
-  {% set reasons = ', ' ~ sluice._array_of_texts([]) ~ ' as _sluice_rules' if named else '' %}
-  {% set none_stored = 'select *' ~ reasons ~ ' from ' ~ table ~ ' where false' %}
-  {% set in_table = none_stored if sluice._needs_the_gate(test, node) else sluice._unwaived_failures(test, node, table, named) or sql %}
-  {{ return(sluice._with_held_rows(in_table, table, rules, named) if test.enforced else in_table) }}
-{% endmacro %}
-
-
-{# Whether the test reads a column that the table does not get, so that only the gate can judge it. #}
-{% macro _needs_the_gate(test, node) %}
-  {{ return(test.unpublished and sluice._rules_from([test], node).rules | selectattr('gate_only') | list) }}
-{% endmacro %}
-
-
-{# A query for the rows of `table` that break the test's rules without a waiver, or none if no row has one. #}
-{% macro _unwaived_failures(test, node, table, named) %}
-  {% set runs = flags.WHICH in ['build', 'test', 'retry'] %}
-  {% set rules = sluice._rules_from([test], node).rules if runs and test.enforced and sluice._may_have_waivers(node) else [] %}
-  {% set standing = sluice._standing_decisions_of(node, rules) if rules else none %}
-  {% if not (standing and standing.waived) %}
-    {{ return(none) }}
-  {% endif %}
-  {% set stored = sluice._stored_source(rules, node, table, standing) %}
-  {% do sluice._run_all(stored.setup) %}
-  {% set judged = sluice._judged_sql(none, stored.rules, dict(stored.source, only_broken=true)) %}
-  {% set names = sluice._column_list(sluice._columns_of(table)) ~ (', _sluice__broken as _sluice_rules' if named else '') %}
-  {{ return('select ' ~ names ~ ' from (\n' ~ judged ~ '\n) as _sluice_judged') }}
+  {{ return(sql) }}
 {% endmacro %}

@@ -5,8 +5,11 @@
   {% set written = sluice._verdicts_of_this_run(test, node) %}
   {% set rules = sluice._rules_for_test(test, node, written) %}
   {% set at_the_gate = sluice._gate_verdicts(test, node, rules, written) %}
-  {% set stored = rules | rejectattr('gate_only') | list %}
-  {% if not at_the_gate and test.defaulted and stored | length == rules | length %}
+  {% set stored, blocking = rules | rejectattr('gate_only') | list, [] if written else sluice._blocking_verdicts(rules, node) %}
+  {% if blocking %}
+    {% do sluice._say(node.name, blocking[0].name, "it blocked the model's latest write, so the table is stale. Build the model again.") %}
+    {{ return(dict(sluice._result_of(blocking), failures=[sluice._result_of(blocking).failures, 1] | max)) }}
+  {% elif not at_the_gate and test.defaulted and stored | length == rules | length %}
     {{ return(none) }}
   {% elif not at_the_gate %}
     {% set scanned = sluice._scan_alone(stored, node) if stored else [] %}
@@ -17,6 +20,19 @@
     {{ return({'sql': sluice._stored_count_sql(rules[0], node)}) }}
   {% endif %}
   {{ return(sluice._worse_result(node, at_the_gate, sluice._stored_verdicts(stored, node))) }}
+{% endmacro %}
+
+
+{# The log's verdicts on those of `rules` that blocked the model's latest write, unless this run has written it since. #}
+{% macro _blocking_verdicts(rules, node) %}
+  {% set verdicts = [] %}
+  {% set asks = not (sluice._tickets_of(node.unique_id) or sluice._switch('sluice_rescan') or sluice._is_native(node)) %}
+  {% for rule in (rules if asks else []) if not (rule.shadow or rule.overridden) %}
+    {% for event in sluice._latest_rule_events(node, 'blocked').get(rule.name, []) if sluice._is_verdict_on(event, rule) %}
+      {% do verdicts.append(dict(event, test_failures=event.test_failures or event.failed_records)) %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(verdicts) }}
 {% endmacro %}
 
 

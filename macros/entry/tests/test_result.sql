@@ -1,12 +1,13 @@
 {# What `get_test_sql` gives for its arguments, unless the result is known. #}
 {% macro _test_sql(given, keywords) %}
-  {% set own = 'reached' if given[0] == sluice._dispatch_probe() else sluice._own_test_sql() %}
+  {% set own = 'reached' if given[0] == sluice._dispatch_probe() else sluice._own_test_sql(given[0]) %}
   {{ return(own or sluice._next_macro('get_test_sql', adapter.dispatch('get_test_sql'))(*given, **keywords)) }}
 {% endmacro %}
 
 
-{# The statement that gives the running test's result, where that is sluice's business: for a rule, and for a percentage. #}
-{% macro _own_test_sql() %}
+{# The statement that gives the running test's result, where that is sluice's business: for a rule, and for a percentage. dbt would
+   count the rows of `query`. #}
+{% macro _own_test_sql(query) %}
   {% if not execute or model.resource_type != 'test' %}
     {{ return(none) }}
   {% endif %}
@@ -21,7 +22,7 @@
   {% elif test.shadow and sluice._needs_the_gate(test, node) %}
     {{ return(sluice._result_sql(sluice._as_ordinary(test, sluice._rule_result(test, node)))) }}
   {% elif test.warn_if.percent or test.error_if.percent %}
-    {{ return(sluice._result_sql(sluice._percentage_result(test, node) if test.type else sluice._singular_result(test))) }}
+    {{ return(sluice._result_sql(sluice._percentage_result(test, node, query) if test.type else sluice._singular_result(test, query))) }}
   {% endif %}
   {{ return(none) }}
 {% endmacro %}
@@ -43,31 +44,40 @@ select {{ row.failures }} as failures, {{ row.should_warn | lower }} as should_w
 {%- endmacro %}
 
 
-{# An ordinary test with a percentage. Where sluice knows the test it counts violating rows, as the gate would: the
-   test's own query may return one row for each bad value. #}
-{% macro _percentage_result(test, node) %}
-  {% set relation = sluice._tested_relation() %}
-  {% set found = sluice._rules_from([test], node) %}
+{# An ordinary test with a percentage. Where sluice knows the test, that is a share of the rows that break it, since the test's own
+   query may return one row for each bad value. `limit` does not lower it. A threshold that is a number keeps dbt's count. #}
+{% macro _percentage_result(test, node, query) %}
+  {% set relation, found = sluice._tested_relation(), sluice._rules_from([test], node) %}
   {% if found.problems or test.fail_calc or found.rules[0].kind == 'table' %}
     {% set ran = sluice._run_test(test, sql, relation) %}
-    {% set failures, judged = ran.failures, ran.judged %}
+    {% set rows, judged = ran.failures, ran.judged %}
   {% else %}
     {% set scan = sluice._judge_table(found.rules, node, relation) %}
-    {% set failures, judged = scan.verdicts[0].test_failures, scan.counts.judged.get(test.id, scan.counts.input) %}
+    {% set rows, judged = scan.verdicts[0].test_failures, scan.counts.judged.get(test.id, scan.counts.input) %}
   {% endif %}
-  {{ return(sluice._ordinary_result(test, failures, judged)) }}
+  {% set has_a_number = [test.warn_if, test.error_if] | rejectattr('percent') | rejectattr('default') | list %}
+  {% set counted = sluice._dbts_count(test, query) if has_a_number or config.get('limit') is not none else rows %}
+  {% set met = {} %}
+  {% for name in ['warn_if', 'error_if'] %}
+    {% do met.update({name: sluice._meets(test[name], rows if test[name].percent else counted, judged)}) %}
+  {% endfor %}
+  {{ return({'failures': counted, 'status': 'error' if met.error_if and test.severity == 'error' else 'warn' if met.warn_if else 'pass'}) }}
+{% endmacro %}
+
+
+{% macro _dbts_count(test, query) %}
+  {{ return(sluice._run_test({'fail_calc': test.fail_calc, 'warn_if': {}, 'error_if': {}}, query, none).failures) }}
 {% endmacro %}
 
 
 {# A singular test has no rows to take a percentage of, though it may inherit one from its folder. For it such a threshold
    is dbt's default, which any failure meets. #}
-{% macro _singular_result(test) %}
+{% macro _singular_result(test, query) %}
   {% set thresholds = {} %}
   {% for name in ['warn_if', 'error_if'] if test[name].percent %}
     {% do thresholds.update({name: sluice._threshold(none)}) %}
   {% endfor %}
-  {% set counted = dict(test, **thresholds) %}
-  {{ return(sluice._ordinary_result(counted, sluice._run_test(counted, sluice._without_final_semicolon(sql), none).failures, none)) }}
+  {{ return(sluice._ordinary_result(dict(test, **thresholds), sluice._dbts_count(test, sluice._without_final_semicolon(query)), none)) }}
 {% endmacro %}
 
 

@@ -1,8 +1,10 @@
 {# What `sluice.expect_fresh` means. #}
 
 {# One row: the `age_seconds` of the newest of `rows` at the moment `now`, and its `staleness`, which is 0 for fresh,
-   1 for a warning and 2 for an error. A date lasts until the end of its day. #}
+   1 for a warning and 2 for an error. A date lasts until the end of its day. A value that is further ahead than any time zone
+   is a mistake, and does not count. #}
 {% macro _freshness_sql(rows, arguments, now) %}
+  {% set field, furthest_ahead = '(' ~ sluice._as_written(arguments.loaded_at_field or arguments.column_name) ~ ')', 15 * 3600 %}
   {% set sql -%}
 select age_seconds,
   case
@@ -14,7 +16,7 @@ select age_seconds,
 from (
   select {{ now }} - {{ sluice._epoch('newest') }} - case when {{ sluice._is_date('newest') }} then 86400 else 0 end as age_seconds
   from (
-    select max({{ sluice._as_written(arguments.loaded_at_field or arguments.column_name) }}) as newest
+    select max(case when {{ sluice._epoch(field) }} <= {{ now }} + {{ furthest_ahead }} then {{ field }} end) as newest
     from {{ rows }}
   ) as latest
 ) as _sluice_aged
@@ -45,7 +47,8 @@ from (
   {% set ages = found | map(attribute='age_seconds') | reject('none') | map('float') | list %}
   {% if not ages %}
     {% set field = rule.arguments.loaded_at_field or rule.arguments.column_name %}
-    {{ return({'failures': staleness, 'message': 'No row has a value for ' ~ field ~ ', so the table is stale.'}) }}
+    {% set message = 'No row has a value for ' ~ field ~ ' that is not in the future, so the table is stale.' %}
+    {{ return({'failures': staleness, 'message': message}) }}
   {% endif %}
   {% set limit = [none, 'warn_after', 'error_after'][staleness] %}
   {{ return({'failures': staleness, 'message': 'The newest row is ' ~ sluice._period_text([ages | min, 10 ** 12] | min) ~ ' old'

@@ -38,28 +38,3 @@ left join (
   having count(*) = 1
 ) as _sluice_replaced on {{ key }} = _sluice__key
 {%- endmacro %}
-
-
-{# The query `sql` of a rule's failures in `table`, with the rule's rows in the quarantine added. A column that is not
-   held there is NULL for them. If `named`, the query has the column `_sluice_rules` too. #}
-{% macro _with_held_rows(sql, table, rules, named) %}
-  {% set quarantine = sluice._own_companion(table, 'quarantine') %}
-  {% set stored, held = sluice._describe([table, quarantine]) if quarantine else ([], []) %}
-  {% if not sluice._has_held_shape(held) %}
-    {{ return(sql) }}
-  {% endif %}
-  {% set shape = sluice._shape(stored, held) %}
-  {% set names = ['_sluice_rules'] if named else [] %}
-  {% set from_held = [] %}
-  {% for column in shape %}
-    {% do from_held.extend(sluice._in_shape([column], 'held_as') or ['null']) %}
-  {% endfor %}
-  {% set both -%}
-select {{ (sluice._in_shape(shape, 'offered_as') + names) | join(', ') }} from (
-{{ sql }}
-) as _sluice_written
-union all
-select {{ (from_held + names) | join(', ') }} from {{ quarantine }} where {{ sluice._breaks_any(rules, '_sluice_rules') }}
-  {%- endset %}
-  {{ return(both) }}
-{% endmacro %}

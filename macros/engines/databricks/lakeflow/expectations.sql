@@ -43,5 +43,5 @@
   {% set typed = columns | map(attribute='text') | list %}
   {% set items = typed + expectations.clauses + parts['items'] | reject('in', typed) | list %}
   {{ return(parts.before ~ ' (\n    ' ~ items | join(',\n    ') ~ '\n  )\n'
-    ~ sluice._with_property(parts.after, sluice._mark_property(), expectations.mark)) }}
+    ~ sluice._with_properties(parts.after, {sluice._mark_property(): expectations.mark})) }}
 {% endmacro %}

@@ -1,23 +1,31 @@
 {# The arguments of operations, as people type them. #}
 
-{# The model or snapshot that `given` names: `orders`, or `shop.orders` or `orders.v2` where that is needed. #}
 {% macro _model_named(given) %}
-  {% set wanted = sluice._given_text(given) | lower %}
+  {{ return(sluice._node_named(given, '`model`', ['model', 'snapshot'])) }}
+{% endmacro %}
+
+
+{# The node of one of these `kinds` that is `given` as this `argument`: `orders`, or `shop.orders` or `orders.v2` where that is
+   needed. A source's table comes after the name of its source. #}
+{% macro _node_named(given, argument, kinds) %}
+  {% set wanted, what = sluice._given_text(given) | lower, kinds[:-1] | join(', ') ~ ' or ' ~ kinds[-1] %}
   {% if not wanted %}
-    {% do sluice._refuse(['`model` is missing. Give the name of a model or a snapshot.']) %}
+    {% do sluice._refuse([argument ~ ' is missing. Give the name of a ' ~ what ~ '.']) %}
   {% endif %}
   {% set found, known = [], [] %}
-  {% for node in sluice._stored_nodes() %}
-    {% set names = [node.name | lower, sluice._versioned_name(node) | lower, node.unique_id.split('.', 1)[1] | lower] %}
-    {% do found.extend([node] if wanted in names else []) %}
-    {% do known.append(node.name | lower) %}
+  {% for node in graph.nodes.values() | list + graph.sources.values() | list if node.resource_type in kinds %}
+    {% set name = (node.source_name ~ '.' ~ node.name if node.resource_type == 'source' else node.name) | lower %}
+    {% set versioned = sluice._versioned_name(node) | lower if node.get('version') else name %}
+    {% do found.append(node) if wanted in [name, versioned, node.unique_id.split('.', 1)[1] | lower] %}
+    {% do known.append(name) %}
   {% endfor %}
   {% if not found %}
-    {% set meant = sluice._slip_for(wanted, known) %}
-    {% set hint = ' Did you mean ' ~ meant ~ '?' if meant else '' %}
-    {% do sluice._refuse(['There is no model or snapshot named ' ~ tojson(wanted) ~ '.' ~ hint]) %}
+    {% set meant = sluice._slip_for(wanted, known | sort) %}
+    {% set hint = ' Did you mean ' ~ meant ~ '?' if meant
+      else " Write a source's table as source_name.table." if 'source' in kinds else '' %}
+    {% do sluice._refuse(['There is no ' ~ what ~ ' named ' ~ tojson(wanted) ~ '.' ~ hint]) %}
   {% elif found | length > 1 %}
-    {% set ids = modules.re.sub('\\b(model|snapshot)\\.', '', found | map(attribute='unique_id') | sort | join(' or ')) %}
+    {% set ids = modules.re.sub('(^| )\\w+\\.', '\\1', found | map(attribute='unique_id') | sort | join(' or ')) %}
     {% do sluice._refuse([tojson(wanted) ~ ' is the name of several models. Write ' ~ ids ~ '.']) %}
   {% endif %}
   {{ return(found[0]) }}

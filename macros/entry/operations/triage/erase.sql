@@ -35,7 +35,8 @@
 {# The tables that have whole rows of the model, each a `relation` and its `columns`. #}
 {% macro _erasable_copies(operation) %}
   {% set earlier, copies = operation.earlier | selectattr('relation.type', 'equalto', 'table') | list, [] %}
-  {% for copy in [operation.quarantine, operation.blocked] + earlier + [operation.decisions] if sluice._models_columns(copy.columns) %}
+  {% for copy in [operation.quarantine, operation.blocked, operation.dropped] + earlier + [operation.decisions]
+      if sluice._models_columns(copy.columns) %}
     {% do copies.append(copy) %}
   {% endfor %}
   {{ return(copies) }}
@@ -146,7 +147,7 @@ where {{ "_sluice_decision <> 'erase' and " if sluice._has_decisions_shape(copy.
   {% for listed in sluice._logged_places([node])[node.unique_id] %}
     {% do places.extend(listed) %}
   {% endfor %}
-  {% for kind in ['quarantine', 'blocked', 'decisions'] %}
+  {% for kind in ['quarantine', 'blocked', 'dropped', 'decisions'] %}
     {% do copies.extend(sluice._companions_at(node, places, kind)) %}
   {% endfor %}
   {{ return(copies) }}

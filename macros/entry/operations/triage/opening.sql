@@ -4,8 +4,8 @@
      node, write    the latter as for a write, so that the operation has stages of its own
      dry_run        whether it only counts
      id             the one under which it is recorded
-     table, quarantine, decisions, blocked    each a `relation` and its `columns`: see `_column_roles`. It has none unless it
-                    is a table, and the last three have none unless sluice made them #}
+     table, quarantine, decisions, blocked, dropped    each a `relation` and its `columns`: see `_column_roles`. It has none unless it
+                    is a table, and the last four have none unless sluice made them #}
 {% macro _open_operation(node, dry_run) %}
   {% set relation, stamp = sluice._node_relation(node), sluice._now() %}
   {% set operation = {
@@ -33,7 +33,7 @@
 {% macro _tables_of(node) %}
   {% set relation = sluice._node_relation(node) %}
   {% set names, tables, found = {'table': relation.incorporate(type='table')}, [sluice._existing(relation)], {} %}
-  {% for kind in ['quarantine', 'decisions', 'blocked'] %}
+  {% for kind in ['quarantine', 'decisions', 'blocked', 'dropped'] %}
     {% do names.update({kind: sluice._companion(relation, kind)}) %}
     {% do tables.append(sluice._own_companion(relation, kind)) %}
   {% endfor %}

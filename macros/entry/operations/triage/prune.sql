@@ -72,14 +72,14 @@
 {% macro _copies_without_a_model() %}
   {% set schemas, owned, found = {}, {}, [] %}
   {% for node in sluice._stored_nodes() %}
-    {% for kind in ['quarantine', 'blocked', 'decisions', 'metrics'] %}
+    {% for kind in ['quarantine', 'blocked', 'dropped', 'decisions', 'metrics'] %}
       {% set copy = sluice._companion(sluice._node_relation(node), kind) %}
       {% do schemas.update({sluice._location(copy): copy}) %}
       {% do owned.update({sluice._location(copy) ~ '.' ~ copy.identifier | lower: true}) %}
     {% endfor %}
   {% endfor %}
   {% for location, copy in schemas | dictsort if adapter.check_schema_exists(copy.database, copy.schema) %}
-    {% for name in sluice._names_beside(copy) | sort if name.endswith(('__quarantine', '__blocked', '__decisions', '__metrics')) %}
+    {% for name in sluice._names_beside(copy) | sort if modules.re.search('__(quarantine|blocked|dropped|decisions|metrics)$', name) %}
       {% set relation = sluice._existing(copy.incorporate(path={'identifier': name})) %}
       {% if relation and location ~ '.' ~ name | lower not in owned and not sluice._node_stored_as(relation) %}
         {% set columns = sluice._quarantine_columns(relation) %}
