@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmark.builds import checks, first_rule, idle, tenth
+from benchmark.constraints import constraints
 from benchmark.growth import backlog, decisions, growth, replay
 from benchmark.many_tests import many_tests
 from benchmark.report import report
@@ -16,13 +17,14 @@ from harness.engines import engine_named
 PARTS = {
     part.__name__: part
     for parts in (
-        (checks, tenth, warehouse, many_tests, first_rule, idle),
+        (checks, tenth, warehouse, many_tests, first_rule, idle, constraints),
         (growth, backlog, decisions, replay, report, suggest),
     )
     for part in parts
 }
 ONLY_ON = {
     "warehouse": ["postgres"],
+    "constraints": ["databricks"],
     **{part: ["duckdb"] for part in ("many_tests", "first_rule", "idle", "growth", "suggest")},
     **{part: ["duckdb", "postgres"] for part in ("backlog", "decisions", "replay", "report")},
 }

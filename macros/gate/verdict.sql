@@ -22,16 +22,14 @@
    A rule that judges the rows together runs on `relation`. #}
 {% macro _verdicts(write, rules, counts, relation) %}
   {% set verdicts = [] %}
+  {% set unbroken = dict(status='pass', judged=counts.input, passed=counts.input, failed=0, waived=0, failures=0, test_failures=0) %}
   {% for rule in rules %}
     {% if rule.kind == 'table' %}
       {% do verdicts.append(sluice._whole_table_verdict(write, rule, counts, relation)) %}
     {% elif rule.name in counts.failed %}
       {% do verdicts.append(sluice._counted_verdict(rule, counts)) %}
     {% else %}
-      {% do verdicts.append({
-        'rule': rule, 'status': 'pass', 'judged': counts.input, 'passed': counts.input,
-        'failed': 0, 'waived': 0, 'failures': 0, 'test_failures': 0,
-      }) %}
+      {% do verdicts.append(dict(unbroken, rule=rule)) %}
     {% endif %}
   {% endfor %}
   {{ return(verdicts) }}

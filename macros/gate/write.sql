@@ -24,16 +24,20 @@
     {{ return(sluice._snapshot_query(write, judgement, holding, call)) }}
   {% endif %}
   {% do sluice._drop_spared_table(write.node) if sluice._recall('spared:' ~ write.node.unique_id) %}
-  {% set storing = sluice._in_place_summary(judgement.counts) if stage.is_dbts
-    else sluice._without_sql_header(sluice._create_with_constraints(write.node, call, judgement.written, staged=true) if post_hooks
-      else sluice._hand_on(call, judgement.written)) %}
+  {% set storing = sluice._in_place_summary(judgement.counts) if stage.is_dbts else sluice._storing_sql(write, judgement, call) %}
   {{ return((holding.before + [storing]) | join('\n;\n')) }}
+{% endmacro %}
+
+
+{% macro _storing_sql(write, judgement, call) %}
+  {% set statement = sluice._create_with_constraints(write.node, call, judgement.written, staged=true) if post_hooks
+    else sluice._hand_on(call, judgement.written) %}
+  {{ return(sluice._without_sql_header(statement)) }}
 {% endmacro %}
 
 
 {# dbt's relation holds the right rows already, so its main statement has only this to say. #}
 {% macro _in_place_summary(counts) -%}
--- sluice ran this model's query into the relation that dbt asked for, and took out the rows that it withheld.
--- dbt.log has the statements.
+-- sluice ran this model's query into the relation that dbt asked for, and took out the withheld rows. dbt.log has the statements.
 select {{ counts.input }} as offered, {{ counts.dropped }} as withheld
 {%- endmacro %}

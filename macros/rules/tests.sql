@@ -54,14 +54,13 @@
   {% set warn_if, error_if = sluice._threshold(config.get('warn_if')), sluice._threshold(config.get('error_if')) %}
   {% set fail_calc = none if (config.get('fail_calc') or 'count(*)') | lower | replace(' ', '') == 'count(*)' else config.fail_calc %}
   {% set own_error_if = (not error_if.default or 'error_if' in (node['unrendered_config'] or {})) and not measure %}
-  {% set stores = config['store_failures'] or (config['store_failures'] is not false and flags.STORE_FAILURES) %}
   {{ return(sluice._with_action(dict(
     how, type=type, name=node.name, measure=measure, reads_rule_table='rules_from' in arguments,
     package=node.get('package_name') or project_name, meta=meta, message=(meta.get('message') or '') | string | trim or none,
     where=config.get('where') or none, scope=sluice._as_written(config.where) if config.get('where') else none,
     severity=sluice._word(config.get('severity') or 'error'), warn_if=warn_if, error_if=error_if, fail_calc=fail_calc,
     own_error_if=own_error_if, any_row_counts=warn_if.default and error_if.default and not (fail_calc or own_error_if),
-    stores=(config['store_failures_as'] or 'table') if stores else none,
+    stores=(config['store_failures_as'] or 'table') if (flags.STORE_FAILURES if config.store_failures is none else config.store_failures),
     passes_when_clean=warn_if.needs_failures and error_if.needs_failures and not fail_calc,
     argument_problems=sluice._argument_problems(type, arguments, how.entry) if how.entry else []
   ))) }}

@@ -54,10 +54,8 @@
 
 {# What a condition has that this engine takes in a query and not in a CHECK, in words, or none. #}
 {% macro _unfit_for_a_check(condition) %}
-  {% for what, pattern in (sluice._engine().not_in_a_check or {}).items() if modules.re.search(pattern, sluice._code_of(condition)) %}
-    {{ return(what) }}
-  {% endfor %}
-  {{ return(none) }}
+  {% set own = sluice._engine().not_in_a_check %}
+  {{ return(sluice[own](sluice._code_of(condition)) if own else none) }}
 {% endmacro %}
 
 

@@ -12,7 +12,6 @@
      reads_sql_header        whether the adapter runs a model's `sql_header`
      contract_sets_types     whether a contracted table gets the declared types, and not the query's
      null_passes_check       whether a CHECK constraint that is NULL accepts the row
-     not_in_a_check          patterns, by their names in words, for SQL that a query may have and a CHECK may not
      folds_to                `lower` or `upper`: the case that a bare name takes, unless case never matters
      tables_hide_columns     whether a table's name wins over a column of the same name
      backslash_escapes       whether a backslash escapes in a string literal

@@ -134,7 +134,8 @@ async def test_a_test_that_moves_to_a_new_column_does_not_stop_the_model(case):
 @WITH_AND_WITHOUT_DISPATCH
 @pytest.mark.parametrize("checks", ["{'small': 'x < 9'}", "{'small': 'x < ' ~ top}"], ids=["constant", "worked_out"])
 async def test_a_macro_of_the_project_may_call_the_hook(case, checks, dispatch):
-    inner = f"{{% macro {case.name}_inner(top) %}}{{{{ return(sluice.apply_constraints(checks={checks})) }}}}{{% endmacro %}}"
+    call = f"sluice.apply_constraints(checks={checks})"
+    inner = f"{{% macro {case.name}_inner(top) %}}{{{{ return({call}) }}}}{{% endmacro %}}"
     outer = f"{{% macro {case.name}_hook() %}}{{{{ {case.name}_inner(9) }}}}{{% endmacro %}}"
     case.project.write(f"macros/{case.name}.sql", inner + outer)
     config = {**APPEND, "post_hook": f"{{{{ {case.name}_hook() }}}}"}

@@ -97,7 +97,7 @@ async def test_what_duckdb_takes_in_no_check_is_passed_over(case):
     conditions = {
         "keyword": "len(list_filter([x], lambda n: n < 0)) = 0",
         "comprehension": "len([n for n in [x] if n < 0]) = 0",
-        "starred": "greatest(*columns(*)) > 0",
+        "starred": "columns(*) > 0",
     }
     case.define(select("x int", 1), *(expect(name, sql) for name, sql in conditions.items()), HAS_X, **HOOK)
     said = (await case.build()).said

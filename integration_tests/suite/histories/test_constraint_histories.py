@@ -1,6 +1,6 @@
 """Drawn histories of tests and writes, after each of which rows are inserted from outside dbt.
 
-Those inserts are the only judge of promise 14. `SLUICE_CONSTRAINT_HISTORIES` says how many histories to draw. Every second one
+Those inserts are the only judge. `SLUICE_CONSTRAINT_HISTORIES` says how many histories to draw. Every second one
 runs without the `dispatch` block.
 """
 

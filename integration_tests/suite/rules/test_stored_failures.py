@@ -79,11 +79,12 @@ async def test_the_rows_that_block_a_write_are_its_tests_failures(case, kind, bu
 
 
 @pytest.mark.parametrize("materialized", ["view", "table"])
-async def test_the_flag_stores_the_failures_of_every_rule(case, materialized):
-    rule = check("sluice.expect_all", f"{case.name}_all", "drop", rules={"known": "code <> 'z'", "near": "parent = 1"})
-    case.define(ROWS, rule, materialized=materialized)
-    await case.build("--store-failures")
-    found = {row["id"]: row["_sluice_rules"] for row in stored(case, "all", "*")}
+def test_the_flag_stores_the_failures_of_every_rule(project, materialized):
+    rule = check("sluice.expect_all", "both", "drop", rules={"known": "code <> 'z'", "near": "parent = 1"})
+    project.model("people", ROWS, rule, materialized=materialized)
+    project.dbt("build", "--store-failures")
+    rows = project.query(f"select * from {project.schema}_dbt_test__audit.both")
+    found = {row["id"]: row["_sluice_rules"] for row in rows}
     assert found == {2: ["known"], 3: ["known"], 4: ["near"]}
 
 

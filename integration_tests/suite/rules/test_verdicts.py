@@ -1,5 +1,7 @@
 """The gate's verdict is the test's result, in the same run or in a later one."""
 
+import pytest
+
 from harness.declare import check, expect, select
 
 

@@ -90,6 +90,15 @@ def test_one_age_is_enough_and_severity_holds(ordinary):
     assert statuses == ["warn", "fail", "warn", "warn"]
 
 
+@pytest.mark.parametrize("action", [None, "fail"])
+async def test_a_time_in_the_future_keeps_no_table_fresh(case, action):
+    placeholder = datetime(2204, 1, 1)
+    case.define(select("seen timestamp", ago(hours=1), placeholder), fresh(case.name + "_fresh", action=action))
+    assert (await case.build()).verdict(f"{case.name}_fresh") == ("pass", 0)
+    case.offer(select("seen timestamp", ago(hours=5), placeholder))
+    await case.build(failed={case.name: "error"} if action else {f"{case.name}_fresh": "fail"})
+
+
 def test_dbts_message_names_the_age(ordinary):
     assert "older than error_after" in ordinary.message("plain_5")
 

@@ -77,3 +77,13 @@
     {% do found.update({'obstacle': 'a ' ~ row.name ~ ' catalog has no CHECK constraints'}) %}
   {% endif %}
 {% endmacro %}
+
+
+{# An arrow after a comma starts a lambda, unless a path into JSON follows it. A list comprehension is a lambda too. #}
+{% macro _duckdb_not_in_a_check(code) %}
+  {% set arrow = ",\\s*(\\w+|\\([\\w\\s,]*\\))\\s*->(?!>|\\s*''\\s*[,)])" %}
+  {% if modules.re.search('(?i)\\blambda\\s|\\bfor\\s+[\\w\\s,]+\\sin\\b|' ~ arrow, code) %}
+    {{ return('a lambda') }}
+  {% endif %}
+  {{ return('columns(...)' if modules.re.search('(?i)\\bcolumns\\s*\\(', code) else none) }}
+{% endmacro %}

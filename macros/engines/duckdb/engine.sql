@@ -16,10 +16,6 @@
     'overlap': 'list_has_any(<left>, <right>)',
     'null_if_it_throws': 'try(<condition>)' if sessions else none,
     'current_user': none,
-    'not_in_a_check': {
-      'a lambda': '(?i)\\blambda\\s|\\bfor\\s+\\w+(\\s*,\\s*\\w+)?\\s+in\\b|,\\s*(\\w+|\\([\\w\\s,]*\\))\\s*->(?!>|\\s*\'\'\\s*[,)])',
-      'columns(...)': '(?i)\\bcolumns\\s*\\(',
-    },
     'attempt': '_duckdb_attempt' if sessions else none,
     'describe_each': '_duckdb_describe_each',
     'carry_over_rollback': '_duckdb_carry_over_rollback',
@@ -36,6 +32,7 @@
     'exchange_rows_sql': '_duckdb_exchange_rows_sql',
     'read_constraints': '_duckdb_read_constraints',
     'change_constraints': '_duckdb_change_constraints',
+    'not_in_a_check': '_duckdb_not_in_a_check',
     'read_local_yaml': '_duckdb_read_local_yaml',
   }) }}
 {% endmacro %}

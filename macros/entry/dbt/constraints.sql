@@ -3,7 +3,7 @@
 {# dbt's write of these `nodes` may not call sluice before it meets their old constraints. #}
 {% macro _make_way_for(nodes) %}
   {% set dispatched, early = not sluice._dispatch_problems(nodes[0]), [] %}
-  {% for node in nodes if node.config.materialized in ['incremental', 'seed', 'snapshot'] %}
+  {% for node in nodes if node.config.get('post-hook') and node.config.materialized in ['incremental', 'seed', 'snapshot'] %}
     {% set calls_in = node.config.materialized == 'incremental'
       and ((dispatched and node.language == 'sql') or 'drop_stale_constraints' in node.config.get('pre-hook') | string) %}
     {% set is_rebuilt = node.resource_type != 'snapshot' and sluice._is_refreshed_in_full(node) %}
