@@ -25,6 +25,7 @@
    How far a write has come:
      gated                        the nodes that the start of the run has prepared for the gate
      before:<node>                the relation of a model that may be blocked, as it was then
+     uncommitted:<thread>         whether sluice has sent a statement since it last committed
      tickets:<node>               see `_issue_ticket`
      stages:<write>               the tables that it has made for itself
      judging:<write>              the rules that the engine is evaluating, to name one if that fails

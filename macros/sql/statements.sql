@@ -2,15 +2,16 @@
 
 {# Runs a statement in the node's transaction, where the engine has them. #}
 {% macro _run(sql) %}
+  {% do sluice._remember('uncommitted:' ~ thread_id, true) %}
   {% do adapter.execute(sql, auto_begin=true, fetch=false) %}
 {% endmacro %}
 
 
 {# The rows of a query, each a dict with lower-case keys. #}
 {% macro _fetch(sql) %}
+  {% do sluice._remember('uncommitted:' ~ thread_id, true) %}
   {% set table = adapter.execute(sql, auto_begin=true, fetch=true)[1] %}
-  {% set names = table.column_names | map('lower') | list %}
-  {% set rows = [] %}
+  {% set names, rows = table.column_names | map('lower') | list, [] %}
   {% for values in table.rows %}
     {% do rows.append(dict(zip(names, values) | list)) %}
   {% endfor %}
@@ -40,9 +41,7 @@
 {% endmacro %}
 
 
-{# Commits where dbt will not, as in the hooks around a run. #}
+{# Commits where dbt will not, as in the hooks around a run. dbt refuses a commit when no statement has begun a transaction. #}
 {% macro _commit() %}
-  {% if sluice._engine().transactions %}
-    {% do adapter.commit() %}
-  {% endif %}
+  {% do adapter.commit() if sluice._engine().transactions and sluice._take('uncommitted:' ~ thread_id) %}
 {% endmacro %}

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 
+from harness.declare import unlimited
 from suite.shorthand import APPEND, LOOSE, MERGE, STRICT
 
 pytestmark = pytest.mark.engines("postgres")
@@ -29,7 +30,7 @@ def plans_that_read(project, table):
 
 @pytest.mark.parametrize("amt", ["5", "case when id % 2 = 0 then 5 else -5 end"], ids=["good_batch", "mixed_batch"])
 def test_the_quarantine_is_not_read_once_for_each_row_of_the_batch(project, amt):
-    project.model("orders", series(1, HELD, -5), STRICT, **APPEND)
+    project.model("orders", series(1, HELD, -5), unlimited(STRICT), **APPEND)
     project.dbt("run")
     project.query("analyze @orders__quarantine")
 

@@ -184,7 +184,7 @@ async def test_a_window_sees_only_the_rows_within_the_where(case, window):
 async def test_a_session_setting_of_the_models_does_not_decide_the_test(case):
     condition = "cast(ts as date) = date '2024-01-01'"
     tests = [expect("rule", condition, "quarantine"), expect("ordinary", condition, severity="warn")]
-    rows = "select cast('2024-01-02 01:00:00+00' as timestamptz) as ts"
-    case.define(rows, *tests, pre_hook="set local time zone 'America/New_York'")
+    rows = "select cast('2023-12-31 10:30:00+00' as timestamptz) as ts"
+    case.define(rows, *tests, pre_hook="set local time zone 'Pacific/Kiritimati'")
     run = await case.build()
     assert run.verdict("rule") == run.verdict("ordinary") == ("warn", 1)

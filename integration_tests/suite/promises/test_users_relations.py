@@ -5,7 +5,7 @@ from importlib import import_module
 
 import pytest
 
-from harness.declare import expect, select
+from harness.declare import expect, select, unlimited
 from harness.local_spark.client import VARIABLE
 from harness.tables import create
 from suite.shorthand import APPEND, BLOCKING, STRICT, amounts, write_profile
@@ -70,7 +70,7 @@ def test_a_table_with_the_name_for_blocked_rows_is_left_alone(project, maker):
 def test_a_model_with_the_name_of_a_working_table_is_left_alone(project, name):
     make_tables(project, "dbt", name)
     for rows in (amounts((1, -5)), select("id int, amt int, added int", (2, -5, 0))):
-        project.model("x", rows, STRICT)
+        project.model("x", rows, unlimited(STRICT))
         run = project.dbt("build", "--select", "x", ok=None)
         assert content(project, name) == THEIRS
         assert run.ok or name in "".join(line for line in run.output.splitlines() if "sluice:" in line)
@@ -79,6 +79,7 @@ def test_a_model_with_the_name_of_a_working_table_is_left_alone(project, name):
 @POSTGRES  # Only here does a view go with the table that it reads.
 @pytest.mark.parametrize("columns", ["id int, amt int, added int", "id int, amt bigint"], ids=["column", "type"])
 @pytest.mark.parametrize("config", [{}, {**APPEND, "on_schema_change": "sync_all_columns"}], ids=["table", "append"])
+@pytest.mark.may_be_empty
 async def test_a_view_of_the_quarantine_outlasts_a_change_of_columns(case, config, columns):
     case.define(amounts((1, -5)), STRICT, **config)
     await case.build()

@@ -4,7 +4,8 @@ import pytest
 
 from harness.declare import expect, select
 
-pytestmark = pytest.mark.engines("postgres")  # No other engine here has grants.
+# No other engine here has grants.
+pytestmark = [pytest.mark.engines("postgres"), pytest.mark.may_be_empty]
 
 ROWS = select("id int, qty int", (1, -1))
 STOCKED = expect("stocked", "qty > 0", "quarantine")

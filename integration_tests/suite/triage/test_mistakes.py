@@ -53,6 +53,7 @@ async def test_sql_that_does_not_run(case, operation, arguments, message):
 
 
 @pytest.mark.engines("postgres")
+@pytest.mark.may_be_empty
 async def test_a_value_that_would_be_cut(case):
     case.define(select("id int, amt int, code varchar(2)", (2, -2, "DE")), STRICT)
     await case.build()

@@ -11,7 +11,7 @@
   {% endfor %}
   {% for node in early %}
     {% do sluice._make_way(node) %}
-    {% do sluice._commit() if sluice._recall('had:' ~ node.unique_id) %}
+    {% do sluice._commit() %}
   {% endfor %}
 {% endmacro %}
 

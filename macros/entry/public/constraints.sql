@@ -18,7 +18,7 @@
 {% macro drop_stale_constraints() %}
   {% if sluice._building() and model.resource_type == 'model' and is_incremental() %}
     {% do sluice._make_way(graph.nodes[model.unique_id]) %}
-    {% do sluice._commit_outside_transaction(pre_hooks, 'drop_stale_constraints') if sluice._recall('had:' ~ model.unique_id) %}
+    {% do sluice._commit_outside_transaction(pre_hooks, 'drop_stale_constraints') %}
   {% endif %}
   {{ return('') }}
 {% endmacro %}

@@ -136,6 +136,6 @@
 {% macro _prepare_tests_of(nodes) %}
   {% if not sluice._switch('sluice_rescan') %}
     {% do sluice._read_latest_writes(nodes) %}
-    {% do sluice._commit() if sluice._logged_events() %}
+    {% do sluice._commit() %}
   {% endif %}
 {% endmacro %}

@@ -14,10 +14,12 @@
   {% set decided = sluice._stage_decided_batch(write, rules, stage, first) if amends.batch else none %}
   {% set of_the_batch = [sluice._unchanged_sql(write, stage, first, decided)]
     + ([sluice._decided_fates_sql(write, rules, stage, decided)] if decided else []) %}
-  {% do sluice._run_all(sluice._try_cast_setup() + sluice._create_stage_sql(judged, of_the_batch | join('\nunion all\n'))) %}
+  {% set statistics = sluice._statistics_sql(judged, ['_sluice__fate', '_sluice__held', '_sluice__again', '_sluice__row']) %}
+  {% do sluice._run_all(sluice._try_cast_setup() + sluice._create_stage_sql(judged, of_the_batch | join('\nunion all\n')) + statistics) %}
   {% set judgement = {'rows': judged, 'left': sluice._rows_left_by(stage, judged, true), 'amended': true} %}
   {% set from_held = write.replay or (amends.held and sluice._offers_decided_rows(write.node, write.strategy)) %}
   {% set held = sluice._judge_held_rows(write, rules, stage, judgement) if from_held and sluice._has_held_rows(stage) else none %}
+  {% do sluice._run_all(statistics) if held %}
   {% do sluice._mention_staying_rows(write, stage, held, judgement) if held or write.strategy.replaced_by %}
   {{ return(dict(judgement, counts=sluice._amended_counts(write, rules, stage, count, judged))) }}
 {% endmacro %}
