@@ -51,6 +51,9 @@ databricks:
     - test_history[databricks-1.3.
     - test_snapshot[databricks-1.1.
     - test_decisions[databricks-1.0.
+  constraints:
+    - test_the_readmes_tests_store_their_failures_and_become_constraints
+    - test_a_delta_table_is_created_with_its_checks[databricks-build
   # No engine here runs Lakeflow's DDL, so nothing else would notice a change in it.
   lakeflow/test_expectations.py: all
   test_examples.py: all

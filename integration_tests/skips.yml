@@ -7,7 +7,7 @@ snowflake:
     - test_try_cast_is_the_engines_cast_or_null[snowflake-timestamp
 bigquery:
   BigQuery has no CHECK, and cannot add NOT NULL:
-    - constraints/test_constraints.py
+    - suite/constraints/
     - test_a_direct_insert_of_a_violation_is_refused
     - test_the_constraint_refuses_bad_text_from_any_writer
     - test_accept_says_at_once_if_a_constraint_would_refuse_the_row[bigquery-constrained

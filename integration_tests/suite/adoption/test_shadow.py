@@ -79,7 +79,8 @@ def test_the_run_ends_with_a_summary(side_by_side):
     summary = side_by_side[2][0].output.partition("sluice: shadow summary. ")[2]
     assert summary.startswith("4 of 14 rules in shadow found nothing.")
     assert "whole: 4 of 4 rows (100.0%) would be withheld. NO ROW WOULD BE LEFT." in summary
-    assert "counted: the write would be BLOCKED" in summary and "- rule whole_unique (quarantine): 2 rows." in summary
+    assert "counted: the write would be BLOCKED" in summary
+    assert "- rule whole_unique (quarantine): every offered row is withheld (4)" in summary
     assert "Not judged in this run: child." in summary
     assert "leave out the rows downstream whose parents would be withheld" in summary
     assert "clean" not in summary.partition("Finished running")[0]

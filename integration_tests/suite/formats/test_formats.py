@@ -69,7 +69,8 @@ def test_a_row_held_in_format_1_replaces_no_stored_row(project):
     project.query("insert into @stock values (2, 7)")
     stock = Model(project, "stock")
     looser = expect("stocked", "qty > -100", "quarantine")
-    stock.define(select("id int, qty int"), looser, materialized="incremental", unique_key="id")
+    config = {"materialized": "incremental", "unique_key": "id", "post_hook": "{{ sluice.apply_constraints() }}"}
+    stock.define(select("id int, qty int"), looser, **config)
 
     run = project.dbt("build", sluice_replay=True)
     assert (stock.rows(), stock.held("id, qty")) == ([(1, 1), (2, 7), (3, -3)], [(2, 0)])
@@ -119,3 +120,20 @@ async def test_a_held_row_names_the_row_that_it_would_replace_as_format_2_does(c
 
     parts = [md5(column)[:8] + md5(text) for column, text in [("id", "1"), ("name", "Zoë"), ("price", "2.5")]]
     assert case.held("_sluice_replaces") == [md5("".join(parts))]
+
+
+@pytest.mark.engines("postgres")
+def test_a_not_null_of_format_3_stays_while_its_test_does(project):
+    marker = "sluice_has_qty_" + hashlib.md5(b"not null: qty").hexdigest()[:8]
+    project.query(f"create schema {project.schema}")
+    project.query(f"create table @stock (qty int not null, constraint {marker} check (qty is not null))")
+    stock = Model(project, "stock")
+    config = {"materialized": "incremental", "post_hook": "{{ sluice.apply_constraints() }}"}
+    nullable = f"select is_nullable from information_schema.columns where table_schema = '{project.schema}'"
+
+    stock.define(select("qty int", 1), check("not_null", "renamed", column_name="qty"), **config)
+    project.dbt("build")
+    assert project.query(nullable) == [{"is_nullable": "NO"}]
+    stock.define(select("qty int", None), **config)
+    project.dbt("build")
+    assert stock.rows() == [None, 1]

@@ -11,10 +11,10 @@ from suite.shorthand import MERGE, amounts
 
 # For a write with no bad row, one with a new bad row, and one that offers a held row again.
 ADDED = {
-    "duckdb": {"table": [4, 6, 6], "merge": [5, 7, 8]},
-    "postgres": {"table": [3, 5, 5], "merge": [4, 6, 7]},
-    "databricks": {"table": [5, 9, 10], "merge": [7, 11, 15]},
-    "snowflake": {"table": [6, 10, 11], "merge": [10, 14, 19]},
+    "duckdb": {"table": [4, 6, 6], "merge": [4, 6, 7]},
+    "postgres": {"table": [3, 5, 5], "merge": [3, 5, 6]},
+    "databricks": {"table": [5, 9, 10], "merge": [6, 10, 14]},
+    "snowflake": {"table": [6, 10, 11], "merge": [9, 13, 18]},
     "bigquery": {"table": [4, 8, 9], "merge": [5, 9, 12]},
 }
 # What `sluice.test_materialization()` takes off for each test whose result is known.
