@@ -114,10 +114,11 @@
     {% set node, message = graph.nodes[result.id], result.message | lower %}
     {% set names = modules.re.findall('\\bsluice_\\w*_[0-9a-f]{8}\\b', message) %}
     {% set columns = modules.re.findall('(?:null value in column|not null constraint (?:failed|violated for column):) (\\S+)', message) %}
-    {% set table = sluice._constrained_table(node, sluice._node_relation(node), exists=false) if names or columns else none %}
+    {% set relation = sluice._node_relation(node) %}
+    {% set table = sluice._constrained_table(node, relation, sluice._existing(relation)) if names or columns else none %}
     {% if table and (names or table.hooks.calls) %}
       {% set hash = names[-1][-8:] if names else sluice._not_null_marker(columns[0].split('.')[-1].strip('"`')) %}
-      {% do sluice._explain_refused_write(table, (names + [none])[-2 if names else 0], hash) %}
+      {% do sluice._explain_refused_write(table, names[-1] if names else none, hash) %}
     {% endif %}
   {% endfor %}
 {% endmacro %}
