@@ -132,7 +132,8 @@ async def test_the_hook_takes_constraints_of_its_own(case):
 async def test_rows_that_break_the_hooks_own_constraint_are_an_error(case):
     case.define(rows((1, -1)), post_hook="{{ sluice.apply_constraints(checks={'qty_positive': 'qty > 0'}) }}")
     run = await case.build(ok=False)
-    assert "rule qty_positive: 1 row in the table breaks it" in run.message
+    told = "its constraint refused the write" if case.engine == "databricks" else "1 row in the table breaks it"
+    assert f"rule qty_positive: {told}" in run.said
 
 
 async def test_what_cannot_be_a_constraint_is_passed_over(case):

@@ -1,13 +1,13 @@
 """A value that is excluded or erased is nowhere that sluice has put it."""
 
 import json
-from unittest.mock import patch
 
 import pytest
 
 from harness.declare import check, expect, select
 from harness.operations import operate
 from suite.shorthand import MERGE, STRICT
+from suite.triage.refusing import refuse_drops
 
 COLUMNS = "id int, amt int, email text"
 LEAVING = "leaving@example.com"
@@ -89,26 +89,13 @@ async def test_evict_destroys_no_excluded_value(case):
     assert case.rows("id") == [1, 2, 3]
 
 
-def refuse_drops():
-    from harness.local_spark.client import Session, SparkError
-
-    send = Session.sql
-
-    def sql(session, statement):
-        if "drop table" in statement:
-            raise SparkError("Refused")
-        return send(session, statement)
-
-    patch.object(Session, "sql", sql).start()
-
-
 @pytest.mark.engines("databricks")
 def test_erase_copies_no_value_into_a_stage(project):
     """Unity Catalog can bring a dropped table back. Here the drop fails, so that the stage can be read."""
     project.model("orders", ROWS, STRICT)
     project.dbt("run")
-    project.start(
-        "run-operation", "sluice.erase", "--args", json.dumps({"model": "orders", **ERASE}), before=refuse_drops
-    ).wait()
+    arguments = json.dumps({"model": "orders", **ERASE})
+    output = project.start("run-operation", "sluice.erase", "--args", arguments, before=refuse_drops).wait().output
+    assert "Refused" in output, output
     stages = [name for name in project.relations() if "_changes_" in name]
     assert [LEAVING in str(project.query(f"select * from @{name}")) for name in stages] == [False]
