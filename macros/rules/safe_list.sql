@@ -100,6 +100,8 @@
   {% set only_warns = test.action == 'warn' and not (test.own_error_if and test.severity == 'error') %}
   {% if not (test.warn_if.needs_failures and test.error_if.needs_failures) %}
     {{ return('its threshold may ask for the rows that it finds, so they may not be bad ones.') }}
+  {% elif only_warns and counts_values and not strict[0] and not test.warn_if.percent %}
+    {{ return("its `warn_if` counts distinct values, and a rule's would count rows.") }}
   {% elif only_warns or test.kind == 'table' %}
     {{ return(none) }}
   {% elif test.fail_calc or not (strict | select | list or test.warn_if.percent) %}

@@ -127,3 +127,11 @@ async def test_a_view_keeps_the_order_of_its_rows(case):
     assert [row["id"] for row in case.project.query(f"select id from @{case.name}")] == [
         key * 7 % 50 for key in range(50)
     ]
+
+
+@pytest.mark.engines("duckdb")
+def test_a_warning_that_counts_distinct_values_stays_silent(project):
+    project.configure(data_tests={"+meta": {"default_on_violation": "quarantine"}})
+    tolerant = {"severity": "warn", "warn_if": ">2"}
+    project.model("codes", select("code text", *"aaaa"), check("unique", "once", None, tolerant, column_name="code"))
+    assert project.dbt("build").status("once") == "pass"

@@ -103,6 +103,7 @@ def _changed(chance, shape):
 def decision_histories(draw):
     chance = draw(st.randoms(use_true_random=True))
     kind, serials, shape, turns = chance.choice(KINDS), count_from(1), Shape(), []
+    seen = []
     for number in range(chance.randint(2, 3)):
         # The first load has a good row, and some later ones have no new row.
         count = chance.choice([0, 2, 3] if number else [3, 4])
@@ -110,7 +111,10 @@ def decision_histories(draw):
         rows = []
         for key, fault in zip(chance.sample(range(1, 7), count), faults, strict=True):
             serial = next(serials)
-            rows.append(_row(chance, serial, key if kind in ("merge", "delete+insert") else serial, fault))
+            key = key if kind in ("merge", "delete+insert") else serial
+            # To a decision, a row with the key and the fault of an earlier one is that row.
+            rows.append(_row(chance, serial, key, {} if (key, fault) in seen else fault))
+            seen.append((key, fault))
         decisions = [(chance.choice(DECISIONS), chance.randrange(60)) for _ in range(1 if number else 2)]
         turns.append(Turn(tuple(rows), shape, chance.random() < 0.1, tuple(decisions)))
         shape = _changed(chance, shape)

@@ -53,7 +53,7 @@ async def test_snapshot(case, history):
     for action, source in history.runs:
         bad = bad_among(source)
         good = [row for row in source if row not in bad]
-        blocks = action == "fail" and bad
+        blocks = [row for row in bad if action == "fail" and row not in held]
         if not blocks:
             twin_source = good + [row for row in twin_source if keys(row) <= keys(*bad) - keys(*good)]
         case.define_snapshot(query(source), *rules(action), **history.config)
@@ -70,7 +70,7 @@ async def test_snapshot(case, history):
         if "" in twin.relations():
             assert versions(case, history) == versions(twin, history), "the twin has another history"
         if blocks:
-            assert case.blocked("serial") == [row.serial for row in bad]
+            assert case.blocked("serial") == [row.serial for row in blocks]
             continue
         assert not bad or "warn" in [outcome.run.status(name) for name in outcome.run.results], "every test passed"
 
