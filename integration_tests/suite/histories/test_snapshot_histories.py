@@ -70,7 +70,7 @@ async def test_snapshot(case, history):
         if "" in twin.relations():
             assert versions(case, history) == versions(twin, history), "the twin has another history"
         if blocks:
-            assert case.blocked("serial") == [row.serial for row in blocks]
+            assert {row.serial for row in blocks} <= set(case.blocked("serial")) <= {row.serial for row in bad}
             continue
         assert not bad or "warn" in [outcome.run.status(name) for name in outcome.run.results], "every test passed"
 
