@@ -7,7 +7,7 @@ macros:
         description: The model's `ref`.
 
   - name: held_keys
-    description: A subquery in brackets for one column of the model's own held rows. It has none if there is no quarantine.
+    description: A subquery in brackets for one column of the model's own held rows. Without a quarantine it is empty.
     arguments:
       - name: column
         type: column
@@ -35,10 +35,10 @@ macros:
 
   - name: drop_stale_constraints
     description: >
-      A pre-hook that brings sluice's constraints up to date before an incremental write. In a project without the `dispatch`
-      block, that is otherwise done for one model after another at the start of the run.
+      A pre-hook that brings sluice's constraints up to date before an incremental write. In a project without
+      the `dispatch` block, that is otherwise done for one model after another at the start of the run.
   - name: constraints
-    description: An operation that prints the DDL which would bring a table's constraints in line with its tests, or runs it.
+    description: An operation that prints or runs the DDL which brings a table's constraints in line with its tests.
     arguments:
       - name: of
         type: string
