@@ -94,7 +94,7 @@ def _applies(item):
 
 
 def _reason_to_skip(item):
-    reasons = SKIPS.get(_engine(item), {})
+    reasons = SKIPS.get("dbt2" if "SLUICE_DBT_2" in os.environ else _engine(item), {})
     return next((reason for reason, names in reasons.items() if any(name in item.nodeid for name in names)), None)
 
 

@@ -29,3 +29,9 @@ bigquery:
     - test_a_value_that_no_longer_casts_stays_and_the_others_are_written[bigquery-table_keeps_text
   The example project is written with VALUES, which BigQuery lacks:
     - ecosystem/test_clean_data.py
+dbt2:
+  The alpha does not show the source of a macro:
+    - test_a_macro_of_the_project_may_call_the_hook
+  The alpha runs no Python model on DuckDB:
+    - test_a_python_model_takes_the_hook
+    - test_the_manual_gates_a_python_model_through_a_sql_one

@@ -64,6 +64,8 @@ class Started:
 
 
 def name_of(unique_id: str) -> str:
+    if "." not in unique_id:  # dbt 2.0 gives an operation its bare name.
+        return unique_id
     kind, _, *parts = unique_id.split(".")
     return ".".join(parts[:-1] if kind == "test" and len(parts) > 1 else parts)
 

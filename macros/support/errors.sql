@@ -30,6 +30,6 @@
 {# dbt puts a stack of macros under a compilation error, and none under this one, which it calls a runtime error. #}
 {% macro _raise_problems(problems) %}
   {% set heading = 'sluice found ' ~ problems | length ~ (' problem' if problems | length == 1 else ' problems') %}
-  {% set raise = exceptions.raise_dependency_error if dbt_version.startswith('1.') else exceptions.raise_compiler_error %}
-  {% do raise(heading ~ ':\n- ' ~ problems | join('\n- ')) %}
+  {% set message = heading ~ ':\n- ' ~ problems | join('\n- ') %}
+  {% do exceptions.raise_dependency_error(message) if dbt_version.startswith('1.') else exceptions.raise_compiler_error(message) %}
 {% endmacro %}

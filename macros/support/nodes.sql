@@ -1,15 +1,30 @@
 {# What a node's config asks of dbt itself. #}
 
-{# The SQL of a model's `pre` or `post` hooks, but for those that only call one of sluice's macros. #}
+{# The SQL of a node's `pre` or `post` hooks. dbt 2.0 spells their key otherwise, and leaves them as they were written. #}
+{% macro _hooks_of(node, when) %}
+  {% set given, hooks = node.config.get(when ~ '-hook') or node.config.get(when ~ '_hook'), [] %}
+  {% for hook in ([given] if given is mapping else sluice._as_list(given)) %}
+    {% do hooks.append(hook if hook is string else hook.sql) %}
+  {% endfor %}
+  {{ return(hooks) }}
+{% endmacro %}
+
+
+{# The same, but for those that only call one of sluice's macros. #}
 {% macro _other_hooks(node, when) %}
   {% set others = [] %}
-  {% for hook in node.config.get(when ~ '-hook') or node.config.get(when ~ '_hook') or [] %}
-    {% set sql = hook if hook is string else hook.sql %}
+  {% for sql in sluice._hooks_of(node, when) %}
     {% if sql.count('{{') > 1 or not modules.re.match('^\\s*\\{\\{\\s*sluice\\.\\w+\\([^;]*\\)\\s*\\}\\}\\s*$', sql) %}
       {% do others.append(sql) %}
     {% endif %}
   {% endfor %}
   {{ return(others) }}
+{% endmacro %}
+
+
+{# A node's materialization, which dbt 2.0 leaves empty for a seed. #}
+{% macro _materialized(node) %}
+  {{ return('seed' if node.resource_type == 'seed' else node.config.get('materialized')) }}
 {% endmacro %}
 
 

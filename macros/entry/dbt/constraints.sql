@@ -3,9 +3,9 @@
 {# dbt's write of these `nodes` may not call sluice before it meets their old constraints. #}
 {% macro _make_way_for(nodes) %}
   {% set dispatched, early = not sluice._dispatch_problems(nodes[0]), [] %}
-  {% for node in nodes if node.config.get('post-hook') and node.config.materialized in ['incremental', 'seed', 'snapshot'] %}
+  {% for node in nodes if sluice._materialized(node) in ['incremental', 'seed', 'snapshot'] %}
     {% set calls_in = node.config.materialized == 'incremental'
-      and ((dispatched and node.language == 'sql') or 'drop_stale_constraints' in node.config.get('pre-hook') | string) %}
+      and ((dispatched and node.language == 'sql') or 'drop_stale_constraints' in sluice._hooks_of(node, 'pre') | join) %}
     {% set is_rebuilt = node.resource_type != 'snapshot' and sluice._is_refreshed_in_full(node) %}
     {% do early.append(node) if not (calls_in or is_rebuilt or sluice._lacks_a_rule_table(node)) %}
   {% endfor %}
@@ -30,7 +30,7 @@
 {% macro _constrain_after_the_write(node, arguments) %}
   {% set described = sluice._constrained_table(node, this, says=true) %}
   {% set table = dict(described, hooks=dict(described.hooks, hidden=described.hooks.hidden and described.hooks.calls > 1)) %}
-  {% set kind = node.config.materialized %}
+  {% set kind = sluice._materialized(node) %}
   {% set stored = kind in ['table', 'incremental', 'seed', 'snapshot'] %}
   {% if not table.hooks.calls and 'apply_constraints' in pre_hooks | string %}
     {% do sluice._refuse([sluice._problem(node.name, none, 'apply_constraints is among its pre-hooks. Make it a post-hook.')]) %}
@@ -68,7 +68,7 @@
 
 {% macro _reconcile_constraints(table, wanted, found) %}
   {% set node, change = table.node, sluice._checked_change(table, wanted, found) %}
-  {% set rebuilt = node.config.materialized in ['table', 'seed']
+  {% set rebuilt = sluice._materialized(node) in ['table', 'seed']
     or (node.resource_type == 'model' and sluice._is_refreshed_in_full(node)) %}
   {% set stopgaps = sluice._stopgaps_for_the_lost(table, wanted, found, change) if change.broken and not rebuilt else [] %}
   {% set lasted = found.own if node.resource_type == 'seed' else not rebuilt %}
@@ -110,7 +110,8 @@
 
 {# For the end of a run: names the test behind each of sluice's constraints that an engine's error is about. #}
 {% macro _explain_refused_writes(results) %}
-  {% for result in results if result.status in ['error', 'partial success'] and result.id.startswith(('model.', 'seed.', 'snapshot.')) %}
+  {% for result in sluice._plain_results(results)
+      if result.status in ['error', 'partial success'] and result.id.startswith(('model.', 'seed.', 'snapshot.')) %}
     {% set node, message = graph.nodes[result.id], result.message | lower %}
     {% set names = modules.re.findall('\\bsluice_\\w*_[0-9a-f]{8}\\b', message) %}
     {% set columns = modules.re.findall('(?:null value in column|not null constraint (?:failed|violated for column):) (\\S+)', message) %}

@@ -1,12 +1,12 @@
 {# The package's `on-run-end` hook: logs the writes that failed or never began, clears up after them, logs the results of tests if
-   asked to, sums up the rules in shadow, and notices a model whose write never met the gate. #}
+   asked to, sums up the rules in shadow, and notices a model whose write never met the gate. No gate is still to come, so from here on
+   no drop has one to wait for. #}
 {% macro _end_run(given) %}
-  {% do sluice._explain_refused_writes(sluice._plain_results(given)) if execute and 'constraint' in given | join(' ', 'message') | lower %}
+  {% do sluice._explain_refused_writes(given) if execute and 'constraint' in given | map(attribute='message') | join | lower %}
   {% set natives = sluice._building() and sluice._native_materializations() %}
   {% if not execute or not (natives or sluice._index().concerned or sluice._logs_tests()) %}
     {{ return('') }}
   {% endif %}
-  {# No gate is still to come, so no later drop has one to wait for. #}
   {% do sluice._remember('gated', []) %}
   {% set results = sluice._plain_results(given) %}
   {% set bypassed = sluice._account_for_skipped_natives(results) if natives else [] %}

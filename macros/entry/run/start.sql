@@ -14,7 +14,8 @@
   {% do sluice._prepare_for(built) if built %}
   {% set models = selected.values() | selectattr('resource_type', 'in', ['model', 'snapshot']) | list if sluice._building() else [] %}
   {% do sluice._look_after_companions(models) if models and (built or sluice._may_have_companions()) %}
-  {% do sluice._make_way_for(selected.values() | list) if selected.values() | selectattr('config.post-hook') | list %}
+  {% set hooked = selected.values() | selectattr('config.post-hook' if dbt_version.startswith('1.') else 'config.post_hook') | list %}
+  {% do sluice._make_way_for(hooked) if hooked %}
   {% do sluice._mention_caveats(built) if built %}
   {% do sluice._prepare_tests_of(only_tested) if only_tested %}
   {% do sluice._mention_no_replays(selected.values()) if sluice._building() and sluice._switch('sluice_replay') %}

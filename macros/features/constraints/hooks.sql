@@ -3,9 +3,9 @@
 {# How many `calls` there are, and the `arguments` of those that have any, as text. It is `hidden` if some can be worked out only
    by running their hook. It is none if there is no call. #}
 {% macro _constraint_hooks(node) %}
-  {# The graph of dbt 2.0 does not give a node's hooks, and the context gives them to the last microbatch only. #}
+  {# The graph of dbt 2.0 may not give a node's hooks, and the context gives them to the last microbatch only. #}
   {% set running = model and model.unique_id == node.unique_id %}
-  {% set hooks = ((node.config.get('post-hook') or []) | list + (post_hooks | list if running else [])) | map(attribute='sql') %}
+  {% set hooks = sluice._hooks_of(node, 'post') + (post_hooks | map(attribute='sql') | list if running else []) %}
   {% set written = hooks | unique(case_sensitive=true) | join('\n') %}
   {% set called = sluice._macros_called_in(written, node.package_name) | join('\n') %}
   {% set name = '\\bapply_constraints\\s*' %}
