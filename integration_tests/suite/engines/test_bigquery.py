@@ -60,6 +60,7 @@ async def test_a_value_is_judged_as_a_column_with_digits_will_round_it(case):
     assert (case.rows("id"), case.held("id")) == ([3], [2])
 
 
+@pytest.mark.may_be_empty
 async def test_arrays_and_structs_are_held_whole_and_once(case):
     rows = "select 1 as id, -1 as amt, ['a', 'b'] as tags, struct('Oslo' as city) as place"
     case.define(rows, STRICT, **MERGE)
@@ -68,6 +69,7 @@ async def test_arrays_and_structs_are_held_whole_and_once(case):
     assert case.held("tags, place") == [(["a", "b"], {"city": "Oslo"})]
 
 
+@pytest.mark.may_be_empty
 async def test_a_stage_expires_and_the_quarantine_does_not(case):
     case.define(amounts((1, -1)), STRICT)
     made = [sql for sql in (await case.build()).statements if "create or replace table" in sql]
@@ -120,7 +122,8 @@ def test_quarantines_in_a_dataset_of_their_own_are_all_found(project):
     project.configure(vars={"sluice_quarantine_schema": f"{project.schema}_held"})
     for amt in (-1, -2):
         for name in ("one", "two"):
-            project.model(name, amounts((-amt, amt)), expect(f"{name}_positive", "amt > 0", "quarantine"), **MERGE)
+            rule = expect(f"{name}_positive", "amt > 0", "quarantine", error_if=">100%")
+            project.model(name, amounts((-amt, amt)), rule, **MERGE)
         project.dbt("run", "--threads", "1")
     for name in ("one", "two"):
         held = project.query(f"select amt from {project.schema}_held.{project.schema}__{name}__quarantine")

@@ -32,6 +32,7 @@ async def test_without_rules_the_hook_drops_a_stale_constraint_and_leaves_the_ba
     assert len([sql for sql in run.statements if re.match(r"create .*__dbt_tmp", sql)]) == 1
 
 
+@pytest.mark.may_be_empty
 async def test_the_default_strategy_merges(case):
     case.define(amounts((1, -1)), STRICT, materialized="incremental", unique_key="id")
     await case.build()
@@ -62,6 +63,7 @@ async def test_a_view_outlasts_the_blocked_write_of_a_table_in_its_place(case):
     assert case.rows() == [(2, 2)]
 
 
+@pytest.mark.may_be_empty
 async def test_a_quoted_name_in_lower_case_is_a_column_of_its_own(case):
     def rows(*values):
         return select('id int, "note" int, "Amt" int', *values)
@@ -81,6 +83,7 @@ def test_an_incremental_model_is_refused_where_dbt_does_not_dispatch_its_way_in(
     assert project.relations() == set()
 
 
+@pytest.mark.may_be_empty
 async def test_a_stage_has_no_fail_safe_and_the_quarantine_has(case):
     case.define(amounts((1, -1)), STRICT)
     sent = "\n".join((await case.build()).statements)
