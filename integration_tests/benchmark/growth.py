@@ -84,7 +84,8 @@ def replay(engine: Engine, folder: Path, rounds: int) -> None:
 
     def define(least: int) -> None:
         rules = {f"rule_{i}": f"c{i} >= {least}" for i in range(200)}
-        project.model("wide", query, check("sluice.expect_all", "wide_all", "quarantine", rules=rules), **MERGE)
+        rule = check("sluice.expect_all", "wide_all", "quarantine", {"error_if": ">100%"}, rules=rules)
+        project.model("wide", query, rule, **MERGE)
 
     def hold_and_replay() -> Sample:
         define(least=5000)
