@@ -61,6 +61,7 @@ async def test_a_row_with_a_null_in_its_key_is_written_once_and_leaves(case, con
 
 
 @pytest.mark.engines("databricks")  # Only here does a NULL key match itself.
+@pytest.mark.may_be_empty
 async def test_a_newer_row_with_a_null_in_its_key_is_not_overwritten(case):
     case.define(select(PAIRS, (1, None, -5)), STRICT, **MERGE_ON_PAIR)
     await case.build()

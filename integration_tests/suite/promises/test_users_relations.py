@@ -133,6 +133,7 @@ def test_a_table_that_the_adapter_drops_first_outlasts_a_blocked_write(project, 
 
 @DELTA
 @pytest.mark.parametrize("config", [{}, APPEND], ids=["table", "append"])
+@pytest.mark.may_be_empty
 async def test_excluding_a_held_column_says_that_old_versions_have_it(case, config):
     rows = select("id int, amt int, email text", (1, -5, "a@example.com"))
     case.define(rows, STRICT, **config)

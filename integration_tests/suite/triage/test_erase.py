@@ -53,6 +53,7 @@ async def test_the_first_record_can_be_an_erasure(case):
 
 
 @pytest.mark.engines("databricks", "snowflake", "bigquery")
+@pytest.mark.may_be_empty
 async def test_a_stage_that_a_killed_run_left_goes_too(case):
     case.define(select(COLUMNS, (3, -3, STAYING)), STRICT, **MERGE)
     await case.build()
