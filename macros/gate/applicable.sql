@@ -61,7 +61,8 @@
     {{ return("the model's query has no column " ~ rule.arguments.column_name) }}
   {% elif rule.kind in ['table', 'orphans'] and write.trial %}
     {{ return('it needs all rows, and this run reads a part of its input only') }}
-  {% elif not is_safe and (rule.shadow or rule.test.type.startswith('dbt.')) and sluice._may_throw(rule, stage.columns) %}
+  {% elif not is_safe and (rule.shadow or rule.test.type.startswith('dbt.'))
+      and sluice._may_throw(rule, sluice._with_some_type(stage.columns)) %}
     {{ return('it may throw on a row, which on this engine would fail the model') }}
   {% endif %}
   {% for column in sluice._columns_in(rule.sql, stage.columns | selectattr('id', 'in', stage.stored_types) | list) if rule.test.defaulted %}
@@ -70,4 +71,14 @@
     {% endif %}
   {% endfor %}
   {{ return(none) }}
+{% endmacro %}
+
+
+{# The columns of a view have only a rough type, which is enough to tell text from numbers. #}
+{% macro _with_some_type(columns) %}
+  {% set typed = [] %}
+  {% for column in columns %}
+    {% do typed.append(dict(column, type=column.type or column.rough_type)) %}
+  {% endfor %}
+  {{ return(typed) }}
 {% endmacro %}

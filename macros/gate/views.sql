@@ -33,7 +33,7 @@
 {%- if not rules and whole -%}
 {{ stage.query }}
 {%- elif sluice._is_plain_filter(rules) -%}
-select {{ '*' if whole else sluice._column_list(stage.published) }} from {{ stage.rows }} as {{ source.name }}
+select {{ '*' if whole and not stage.carried else sluice._column_list(stage.published) }} from {{ stage.rows }} as {{ source.name }}
   {%- for rule in rules %}
 -- rule: {{ rule.label }}
 {{ 'where' if loop.first else '  and' }} not ({{ rule.violation }})

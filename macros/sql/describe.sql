@@ -32,12 +32,16 @@
 {% endmacro %}
 
 
-{# The columns that a query returns, without their types. #}
+{# The columns that a query returns. They have no `type`, but a `rough_type`, as the adapter's driver reports it. #}
 {% macro _query_columns(sql) %}
   {% set empty = 'select * from (\n' ~ sql ~ '\n) as _sluice_shape where 1 = 0 limit 0' %}
-  {% set names = adapter.get_column_schema_from_query(empty) | map(attribute='name') | list %}
-  {% set own = sluice._engine().whole_column_names %}
-  {{ return(sluice._untyped_columns(sluice[own](names) if own else names)) }}
+  {% set reported, columns = adapter.get_column_schema_from_query(empty), [] %}
+  {% set names, own = reported | map(attribute='name') | list, sluice._engine().whole_column_names %}
+  {% set types = dict(zip(names, reported | map(attribute='dtype') | list) | list) %}
+  {% for column in sluice._untyped_columns(sluice[own](names) if own else names) %}
+    {% do columns.append(dict(column, rough_type=(types.get(column.name) or '') | string)) %}
+  {% endfor %}
+  {{ return(columns) }}
 {% endmacro %}
 
 

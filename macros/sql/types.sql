@@ -3,7 +3,8 @@
 {# `number`, `time`, `text`, `null` for the type of a bare NULL, or `other`. #}
 {% macro _type_family(type) %}
   {% for family, pattern in [
-    ('number', '(u?(tiny|small|big|huge)?int(eger)?\\d*|decimal|(big)?numeric|number|real|float\\d*|double( precision)?)\\s*(\\(.*\\))?'),
+    ('number', '(u?(tiny|small|big|huge)?int(eger)?\\d*|decimal|(big)?numeric|number|fixed|real|float\\d*|double( precision)?)'
+      ~ '\\s*(\\(.*\\))?'),
     ('time', 'date|datetime|timestamp\\w*(\\(\\d\\))?( with(out)? time zone)?'),
     ('text', '(text|string|varchar|character varying|character|char)(\\(\\d+\\))?( collate .*)?'),
     ('null', 'void|"null"'),

@@ -135,3 +135,34 @@ def test_a_warning_that_counts_distinct_values_stays_silent(project):
     tolerant = {"severity": "warn", "warn_if": ">2"}
     project.model("codes", select("code text", *"aaaa"), check("unique", "once", None, tolerant, column_name="code"))
     assert project.dbt("build").status("once") == "pass"
+
+
+@pytest.mark.engines("duckdb")
+def test_a_view_has_only_its_own_columns_when_a_rule_is_left_out(project):
+    project.configure(data_tests={"+meta": {"default_on_violation": "drop"}})
+    project.model("parents", select("id text", "1"))
+    tests = [
+        check("relationships", "known", column_name="id", to="ref('parents')", field="id"),
+        check("not_null", "given", column_name="id"),
+    ]
+    project.model("shown", "select cast(id as int) as id from {{ ref('parents') }}", *tests, materialized="view")
+    assert "rule known: it is not applied before this write" in project.dbt("build").output
+    assert project.query("select * from @shown") == [{"id": 1}]
+
+
+@pytest.mark.parametrize("kind", ["view", "table", "append", "merge"])
+async def test_a_default_enforces_the_everyday_tests(case, kind):
+    parent, default = case.other("parent"), {"meta": {"default_on_violation": "quarantine"}}
+    parent.define(select("id int", 1))
+    rows = [(1, 1, "a"), (2, 9, "a"), (3, 1, "z"), (None, 1, "a"), (5, 1, "a"), (5, 1, "b")]
+    tests = [
+        check("relationships", f"{case.name}_known", None, default, column_name="parent", to=parent.ref, field="id"),
+        check("accepted_values", f"{case.name}_listed", None, default, column_name="code", values=["a", "b"]),
+        check("not_null", f"{case.name}_given", None, default, column_name="id"),
+        check("unique", f"{case.name}_once", None, default, column_name="id"),
+    ]
+    config = {"append": APPEND, "merge": MERGE}.get(kind, {"materialized": kind})
+    source = select("id int, parent int, code text", *rows)
+    case.define(f"select * from ({source}) as given where exists (select 1 from {parent.sql})", *tests, **config)
+    await case.build()
+    assert (case.rows("id"), case.held("id")) == ([1], [None, 2, 3, 5, 5])
