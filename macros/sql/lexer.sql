@@ -99,15 +99,16 @@
 {% endmacro %}
 
 
+{# A comment just inside a bracket leaves no space behind, so a hash of the SQL is the same with it and without. #}
 {% macro _without_comments(sql) %}
   {% if not modules.re.search('--|#|/[/*]', sql) %}
     {{ return(sql) }}
   {% endif %}
   {% set kept = [] %}
   {% for kind, text in sluice._sql_pieces(sql) %}
-    {% do kept.append(' ' if kind == 'comment' else text) %}
+    {% do kept.append('\ue000' if kind == 'comment' else text) %}
   {% endfor %}
-  {{ return(kept | join) }}
+  {{ return(modules.re.sub('(\\()(?:\\s*\ue000)+\\s*|\\s*(?:\ue000\\s*)+(\\))', '\\1\\2', kept | join) | replace('\ue000', ' ')) }}
 {% endmacro %}
 
 
