@@ -137,3 +137,24 @@ macros:
       - name: to
         type: string
         description: The type, as the engine spells it.
+
+  - name: test_expect_complete
+    description: >
+      Is broken while too much of a model upstream is held in its quarantine. As a rule it takes `warn` or `fail`.
+    arguments:
+      - *model
+      - name: of
+        type: optional[any]
+        description: The `ref` or the name of a model upstream. By default, each one that has a rule.
+      - name: max_held
+        type: any
+        description: How much may be held, as a number or a percentage such as "5%". By default, nothing.
+      - name: measure
+        type: optional[column]
+        description: A number of that model by which its rows are weighed. By default they are counted.
+      - name: where
+        type: optional[string]
+        description: A condition for the rows of that model that count.
+      - name: column_name
+        type: optional[column]
+        description: Not used. dbt supplies it when the test is declared on a column.

@@ -6,6 +6,7 @@
      index                        the project's tests by model: see `_index`
      shape:<settings>             what all tests with those settings have in common: see `_shape_of`
      plan:<node>                  a node's tests: see `_plan`
+     pipeline                     how released rows can reach incremental models: see `_pipeline`
      catalogue                    the tests that sluice knows
      namesakes                    the project's nodes that have a name which sluice might want
      rule_table:<table and tags>, tags_of:<table>    a rule table's rows, and whether its unused tags were named
@@ -34,6 +35,13 @@
      last_write:<node and kind>   whether this run has stored blocked or dropped rows, or cleared them
      snapshot:<own>               the query that a snapshot was given
      handing_on:<own>             whether the adapter's macros are at work on sluice's query
+
+   What a build does about late rows:
+     built:<node>                 when its write was done
+     rebuilds:<node>              whether an incremental model is built whole
+     behind:<node>                what `is_behind` answered
+     reworked:<node>              the columns that `held_keys` was asked for
+     released:<node>              whether its write has logged a release
 
    For a model's tests:
      known:<node>                 the results that its write settled

@@ -19,8 +19,8 @@ LAYERS = {
     "gate": "gate/",
     "entry": r"entry/|engines/.*/(adapter|entry)\.sql",
 }
-# Decisions are on withheld rows. No other feature knows of another.
-BUILDS_ON = {("decisions", "withholding")}
+# Decisions are on withheld rows, and the pipeline follows those. No other feature knows of another.
+BUILDS_ON = {("decisions", "withholding"), ("pipeline", "withholding")}
 ADAPTERS = "duckdb|postgres|spark|databricks|snowflake|bigquery"
 WHICH_ENGINE = re.compile(
     rf"sluice\._engine\(|target\.type|target\[|adapter\.type\b|\b({ADAPTERS})__\w+\(|sluice\._({ADAPTERS})_"

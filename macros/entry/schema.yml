@@ -13,6 +13,11 @@ macros:
         type: column
         description: The column, such as the model's key.
 
+  - name: is_behind
+    description: >
+      Whether an incremental model has to read everything once, because a model upstream has released held rows.
+      Filter only if `is_incremental() and not sluice.is_behind()`.
+
   - name: try_cast
     description: A cast that gives NULL where it would fail, on every engine.
     arguments:

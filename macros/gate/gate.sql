@@ -13,11 +13,11 @@
   {% set stage = staged if count.clean or write.mode == 'view' else sluice._for_a_closer_look(write, staged, count) %}
   {% set judgement = sluice._all_pass(stage, count) if count.clean else sluice._judge(write, stage, count, call) %}
   {% set verdicts = sluice._verdict(write, count.rules, stage, judgement, call) %}
+  {% set stamped = sluice._with_release_stamps(write, stage, judgement) if stage.columns | selectattr('stamp') | list else judgement %}
   {% set holding = sluice._hold(write, count.rules, stage, judgement) %}
-  {% set statement = sluice._write(write, stage, judgement, holding, call) %}
+  {% set statement = sluice._write(write, stage, stamped, holding, call) %}
 
   {# dbt now runs the statement. Its next callback takes this ticket to the last step, `_settle`. #}
-  {% set to_settle = {'holding': holding, 'stage': stage} %}
-  {% do sluice._issue_ticket(write, 'writing', judgement.counts, verdicts, to_settle) %}
+  {% do sluice._issue_ticket(write, 'writing', judgement.counts, verdicts, {'holding': holding, 'stage': stage}) %}
   {{ return(statement) }}
 {% endmacro %}

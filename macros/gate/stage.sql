@@ -4,20 +4,21 @@
      table_columns   the columns that the table really has
      stored_types    see `_stored_types`
      quarantine      see `_checked_quarantine`
+     reworked        see features/withholding/reworking.sql
    A model that has decisions also has what `_decisions_at_the_gate` adds. #}
 {% macro _stage(write, rules, query, call) %}
   {% do sluice._clear_dead_stages(write) if sluice._stages_outlast_a_run() %}
-  {% set table = write.relation if write.mode == 'incremental' else none %}
+  {% set table, meta = write.relation if write.mode == 'incremental' else none, sluice._meta(write.node) %}
   {% set quarantine, decided = sluice._own_companion(write.relation, 'quarantine'), sluice._decisions_of(write.node, write.relation) %}
   {% set others = [table, quarantine if quarantine and quarantine.type == 'table' else none, decided] %}
   {% set staged = sluice._stage_view(query, others, rules) if write.mode == 'view'
-    else sluice._stage_rows(write, call, query, others, amended=write.replay or decided is not none) %}
+    else sluice._stage_rows(write, call, query, others, amended=write.replay or decided or meta.withhold_together or meta.release_stamp) %}
   {% set table_columns, held, decided_columns = staged.others %}
-  {% set columns = sluice._checked_roles(write.node, staged.columns, held + decided_columns)
-    if sluice._meta(write.node) else staged.columns %}
+  {% set columns = sluice._checked_roles(write.node, staged.columns, held + decided_columns) if meta else staged.columns %}
   {% set stage = dict(
     staged, columns=columns, published=columns | rejectattr('unpublished') | list, table=table, table_columns=table_columns,
-    stored_types={}, quarantine=sluice._checked_quarantine(quarantine, held, columns)
+    stored_types={}, quarantine=sluice._checked_quarantine(quarantine, held, columns),
+    reworked=sluice._recall('reworked:' ~ write.node.unique_id)
   ) %}
   {% do stage.update(sluice._conversions(write, stage)) if (table and table_columns != staged.columns)
     or sluice._has_contract(write.node) %}

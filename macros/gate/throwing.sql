@@ -31,7 +31,8 @@
     {{ return(sluice._only_compares(values, columns) and (family == 'number' or watched.metric not in sluice._metrics_of_values())) }}
   {% endif %}
   {% set narrowed = modules.re.search('(condition|group_by\\w*) ', arguments.items() | selectattr(1) | map('first') | join(' ') ~ ' ') %}
-  {% set counting = '_usual_|column_to_exist|_of_type|_in_type_list|expect_table_(column|row_count)|equal_rowcount|fewer_rows_than' %}
+  {% set counting = '_usual_|_complete|column_to_exist|_of_type|_in_type_list'
+    ~ '|expect_table_(column|row_count)|equal_rowcount|fewer_rows_than' %}
   {{ return(not narrowed and not rule.test.replaced_by
     and modules.re.match('(sluice|dbt_utils|dbt_expectations)\\..*(' ~ counting ~ ')', type)) }}
 {% endmacro %}

@@ -14,7 +14,15 @@
   {% set holding = dict(before=[], after=[], relation=quarantine.relation, changed=false, spared=spared, judgement=judgement) %}
   {% set concerned = any_held or quarantine.related or judgement.amended or write.mode == 'view' %}
   {% set is_needed = (concerned or not quarantine.fits) and (any_held or sluice._has_a_quarantine(rules, stage)) %}
-  {{ return(dict(holding, changed=true, **sluice._hold_rows(write, stage, judgement)) if is_needed else holding) }}
+  {{ return(dict(holding, changed=true, **sluice._change_quarantine(write, stage, judgement)) if is_needed else holding) }}
+{% endmacro %}
+
+
+{# A release is worked out from the quarantine as it was, and logged before anything changes. #}
+{% macro _change_quarantine(write, stage, judgement) %}
+  {% set announcing = sluice._announcing_sql(write, stage, judgement) %}
+  {% set plan = sluice._hold_rows(write, stage, judgement) %}
+  {{ return(dict(plan, before=announcing + plan.before)) }}
 {% endmacro %}
 
 

@@ -36,13 +36,13 @@
 {% endmacro %}
 
 
-{# The statement that appends events of one moment, each a dict of some of the log's columns. #}
+{# The statement that appends events, each a dict of some of the log's columns. Those without an `event_time` get the `stamp`. #}
 {% macro _append_events_sql(stamp, events) %}
-  {% set names, time = sluice._log_column_names()[1:], sluice._timestamp(stamp) %}
+  {% set names, time, rows = sluice._log_column_names()[1:], sluice._timestamp(stamp), [] %}
   {% set blank = dict(zip(names, [none] * names | length) | list) %}
-  {% set rows = [] %}
   {% for event in events %}
-    {% do rows.append('(' ~ time ~ ', ' ~ sluice._literals(dict(blank, **event).values() | list) ~ ')') %}
+    {% set values = sluice._literals((dict(blank, **event).values() | list)[:names | length]) %}
+    {% do rows.append('(' ~ (sluice._timestamp(event.event_time) if 'event_time' in event else time) ~ ', ' ~ values ~ ')') %}
   {% endfor %}
   {% set columns = sluice._quoted_ids(['event_time'] + blank | list) | join(', ') %}
   {{ return('insert into ' ~ sluice._event_log() ~ ' (' ~ columns ~ ')\nvalues\n' ~ rows | join(',\n')) }}

@@ -1,7 +1,8 @@
 {# The statements that log a write, which are none in a run that is not logged: one `write` row, one `rule` row for
    each rule that has a verdict, and a `shadow` row if some of those are in shadow. #}
 {% macro _log_write_sql(write, outcome, counts, verdicts) %}
-  {% set usual = not (write.replay or write.batch_id or var('sluice_override', none) or verdicts | selectattr('rule.shadow') | list) %}
+  {% set is_odd = write.replay or write.batch_id or var('sluice_override', none) or sluice._recall('behind:' ~ write.node.unique_id) %}
+  {% set usual = not (is_odd or verdicts | selectattr('rule.shadow') | list) %}
   {% set common = {
     'invocation_id': write.invocation, 'dataset': write.node.name, 'node_id': write.node.unique_id,
     'batch_id': write.batch_id, 'outcome': outcome, 'write_mode': write.mode, 'location': sluice._location(write.node),
@@ -34,7 +35,8 @@
 {% macro _run_mode(write, rules, of_the_write=false) %}
   {% set overridden = rules | selectattr('overridden') | list or (of_the_write and '' in sluice._override().rules) %}
   {% set retry, shadow = write.batch_id and sluice._retrying(), rules | selectattr('shadow') | list %}
-  {{ return(['override' if overridden, 'replay' if write.replay, 'retry' if retry, 'shadow' if shadow] | select | join(',') or none) }}
+  {% set modes = ['override' if overridden, 'replay' if write.replay, 'retry' if retry, 'shadow' if shadow] %}
+  {{ return((['behind' if sluice._recall('behind:' ~ write.node.unique_id)] + modes) | select | join(',') or none) }}
 {% endmacro %}
 
 

@@ -10,8 +10,8 @@
    `check` names a macro that lists what is wrong with the arguments. When the macro `whole_table_if` says so, the test
    judges the rows together, like every test that has no entry.
 
-   A measure is an error from `errors_from` failures on. It `ages` if its verdict changes with the clock, and
-   `needs_log` if it reads the model's past writes and not its rows.
+   A measure is an error from `errors_from` failures on. It `ages` if its verdict changes with the clock. In place
+   of the model's rows it may read its past writes, if it `needs_log`, or other models, if it `looks_upstream`.
 
    The entry for `<package>.<test>` is what the macro `_entry__<package>__<test>` returns, so a feature can add one. Those
    for the many tests of peer packages are in one table, in peers/. #}

@@ -92,7 +92,7 @@
   {% set problems = [] %}
   {% set known = [
     'quarantine_exclude', 'quarantine_ignore', 'quarantine_only', 'quarantine_grants', 'quarantine_max_age', 'quarantine_max_rows',
-    'quarantine_key', 'contract_on_violation',
+    'quarantine_key', 'contract_on_violation', 'withhold_together',
   ] %}
   {% for key in meta if key not in known and sluice._slip_for(key, known) %}
     {% do problems.append('`' ~ key ~ '` in meta does nothing. Write `' ~ sluice._slip_for(key, known) ~ '`.') %}

@@ -1,6 +1,6 @@
 {# A node's plan is worked out once in an invocation, and only if something asks for it:
      meta      the model's own: see `_meta`
-     tests     its tests as records, with the constraints of its contract that are opted in
+     tests     its tests as records, with the constraints of its contract that are opted in, and one for `withhold_together`
      ruled     whether its write passes the gate
      insists   whether it has to. Rules from a default or in shadow never stop a run because they could not be applied
      may_block whether a rule may block its write #}
@@ -20,6 +20,7 @@
   {% set may_opt_in = node.resource_type == 'model' and (meta or sluice._has_contract(node)) %}
   {% do declared.extend(sluice._contract_tests(node, unpublished)) if may_opt_in %}
   {% set tests = sluice._with_defaults(declared, node) if declared | selectattr('defaulted') | list else declared %}
+  {% do tests.append(sluice._together_test(node)) if meta.get('withhold_together') and tests | selectattr('enforced') | list %}
   {% set guarded = node.resource_type == 'snapshot' and sluice._records_deletions(node) and sluice._withholding_ancestors(node) %}
   {% set ruled = true if unpublished or guarded or tests | selectattr('action') | list else false %}
   {% set insists = true if unpublished or tests | selectattr('enforced') | rejectattr('defaulted') | list else false %}

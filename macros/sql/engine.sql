@@ -12,6 +12,7 @@
      reads_sql_header        whether the adapter runs a model's `sql_header`
      contract_sets_types     whether a contracted table gets the declared types, and not the query's
      null_passes_check       whether a CHECK constraint that is NULL accepts the row
+     null_has_a_type         whether a subquery's bare NULL can be compared with values of one type only
      folds_to                `lower` or `upper`: the case that a bare name takes, unless case never matters
      tables_hide_columns     whether a table's name wins over a column of the same name
      backslash_escapes       whether a backslash escapes in a string literal

@@ -94,6 +94,11 @@
 {% endmacro %}
 
 
+{% macro _null_has_a_type() %}
+  {{ return(sluice._engine().null_has_a_type) }}
+{% endmacro %}
+
+
 {# Whether two types differ, and are both numbers, times or text. #}
 {% macro _converts(old, new) %}
   {% set plain = ['number', 'time', 'text'] %}

@@ -78,7 +78,9 @@
 {# The stages that a run which died has left of this model, by their purpose. Its batches may have been other ones, and
    have the batch's id in their purpose. #}
 {% macro _dead_stages(write) %}
-  {% set purposes = ['passing', 'changes', 'fresh', 'held', 'decided', 'waiting', 'standing', 'missing', 'first', 'stage', 'offered'] %}
+  {% set purposes = [
+    'passing', 'changes', 'fresh', 'stamped', 'held', 'decided', 'waiting', 'standing', 'missing', 'first', 'apart', 'stage', 'offered',
+  ] %}
   {% if write.batch_id %}
     {% set names = sluice._names_beside(sluice._stage_in_schema(write, 'stage')) %}
     {% do purposes.extend(modules.re.findall('(?m)__sluice_([a-z]+_[0-9t]+)_[0-9a-f]{6}$', names | join('\n'))) %}

@@ -7,6 +7,7 @@
     'row_position': none,
     'row_mark': 'generate_uuid()',
     'tables_hide_columns': true,
+    'null_has_a_type': true,
     'backslash_escapes': true,
     'more_quotes': "'{3}[\\s\\S]*?'{3}" ~ '|"{3}[\\s\\S]*?"{3}',
     'line_comment': '--|#',

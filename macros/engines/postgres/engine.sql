@@ -12,6 +12,7 @@
     'attempt': '_postgres_attempt',
     'row_id': 'ctid',
     'binds_views': true,
+    'null_has_a_type': true,
     'folds_to': 'lower',
     'name_bytes': 63,
     'schema_takes_database': false,

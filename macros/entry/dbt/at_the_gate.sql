@@ -1,12 +1,18 @@
 {# A call is the model's write when it carries the model's own query. Any other passes through. #}
 {% macro _at_the_gate(sql, call) %}
   {% set node = sluice._model_being_built() %}
-  {% do sluice._make_way(node) if node and (post_hooks or node.config['post-hook']) and is_incremental() %}
+  {% do sluice._before_an_incremental_write(node) if node and node.config.materialized == 'incremental' %}
   {% if node and sluice._has_rules(node.unique_id) and sluice._is_own_query(sql) %}
     {% do sluice._check_late(node) if sluice._retrying() or sluice._recall('gated') is none %}
     {{ return(sluice._gate(sql, call)) }}
   {% endif %}
   {{ return(sluice._past_the_gate(node, sql, call)) }}
+{% endmacro %}
+
+
+{% macro _before_an_incremental_write(node) %}
+  {% do sluice._remember('rebuilds:' ~ node.unique_id, true) if not is_incremental() %}
+  {% do sluice._make_way(node) if (post_hooks or node.config['post-hook']) and is_incremental() %}
 {% endmacro %}
 
 

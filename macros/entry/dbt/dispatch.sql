@@ -41,7 +41,9 @@
 {# Every materialization applies grants once its write is done, and before it commits. #}
 {% macro default__apply_grants(relation, grant_config, should_revoke=true) %}
   {% do sluice._clone_decisions() if execute and flags.WHICH == 'clone' and sluice._is_this(relation) %}
-  {% do sluice._after_the_write() if sluice._building() and sluice._has_rules(model.unique_id) and sluice._is_this(relation) %}
+  {% set is_built = sluice._building() and sluice._is_this(relation) %}
+  {% do sluice._after_the_write() if is_built and sluice._has_rules(model.unique_id) %}
+  {% do sluice._remember('built:' ~ model.unique_id, modules.datetime.datetime.now(modules.pytz.utc)) if is_built %}
   {{ return(sluice._next_macro('apply_grants', adapter.dispatch('apply_grants'))(relation, grant_config, should_revoke)) }}
 {% endmacro %}
 

@@ -1,11 +1,11 @@
-{% macro held_keys(column) %}
-  {% set stored = execute and model.resource_type in ['model', 'snapshot'] and model.config.materialized != 'ephemeral' %}
-  {% set quarantine = sluice._own_companion(this, 'quarantine') if stored else none %}
-  {% set name = sluice._as_column(column | string | trim) %}
-  {% if quarantine and quarantine.type == 'table' and model.config.materialized != 'view' %}
-    {{ return('(select _sluice_held.' ~ name ~ ' from ' ~ quarantine ~ ' as _sluice_held where _sluice_held.' ~ name ~ ' is not null)') }}
-  {% elif stored and is_incremental() %}
-    {{ return('(select _sluice_stored.' ~ name ~ ' from ' ~ this ~ ' as _sluice_stored where false)') }}
+{% macro held_keys(column=none) %}
+  {% set name = column | string | trim if column is string else '' %}
+  {% if not modules.re.match('^([\\w ]+|"[^"]+"|`[^`]+`)$', name) %}
+    {% do sluice._refuse(sluice._problems_about(model, ["held_keys takes the name of one column, as in held_keys('id')."])) %}
   {% endif %}
-  {{ return('(null)') }}
+  {% set node = graph.nodes.get(model.unique_id) if execute else none %}
+  {% set is_stored = node and node.config.materialized in ['table', 'incremental', 'snapshot'] and not sluice._unknown_adapter() %}
+  {% set sql = (sluice._held_keys_sql(node, name) if is_stored else none) or sluice._no_keys_sql(name) %}
+  {% do sluice._commit() if is_stored and not compiled_code %}
+  {{ return(sql) }}
 {% endmacro %}

@@ -1,8 +1,10 @@
 {# The package's `on-run-end` hook: logs the writes that failed or never began, clears up after them, logs the results of tests if
-   asked to, sums up the rules in shadow, and notices a model whose write never met the gate. No gate is still to come, so from here on
-   no drop has one to wait for. #}
+   asked to, sums up the rules in shadow, names the models that are behind, and notices a model whose write never met the gate. No gate
+   is still to come, so from here on no drop has one to wait for. #}
 {% macro _end_run(given) %}
   {% do sluice._explain_refused_writes(given) if execute and 'constraint' in given | map(attribute='message') | join | lower %}
+  {% set incremental = graph.nodes.values() | selectattr('config.materialized', 'equalto', 'incremental') if sluice._building() else [] %}
+  {% do sluice._follow_released_rows(sluice._plain_results(given)) if incremental | selectattr('depends_on.nodes') | list %}
   {% set natives = sluice._building() and sluice._native_materializations() %}
   {% if not execute or not (natives or sluice._index().concerned or sluice._logs_tests()) %}
     {{ return('') }}

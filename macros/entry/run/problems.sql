@@ -1,8 +1,10 @@
 {# All that is wrong with the declarations of the `selected` nodes, and of the `owners`. Those that are `built` have rules. #}
 {% macro _selection_problems(selected, owners, built) %}
   {% set slips, problems, dispatched = sluice._slips(), [], [] %}
-  {% for node in selected.values() if 'on_violation' in [node['config'], node['meta'], node['columns']] | string or node['version'] == 0 %}
-    {% do problems.extend(sluice._problems_about(node, sluice._stray_actions(node) + sluice._version_problems(node))) %}
+  {% set marks = 'on_violation|is_behind|(?i:withhold.together|release.stamp|reads.late.rows)|^0 ' %}
+  {% for node in selected.values()
+    if modules.re.search(marks, [node['version'], node['config'], node['meta'], node['columns'], node['raw_code']] | join(' ')) %}
+    {% do problems.extend(sluice._problems_of_settings(node)) %}
   {% endfor %}
   {% for id in (owners if slips else owners | select('in', sluice._index().concerned)) %}
     {% set plan = sluice._plan(graph.nodes[id]) %}
@@ -14,6 +16,11 @@
   {% do problems.extend(sluice._vanished_rule_problems(selected.values() | list)) if not dbt_version.startswith('1.') %}
   {% set all_problems = (sluice._dispatch_problems(dispatched[0]) if dispatched else []) + problems %}
   {{ return(all_problems + sluice._problems_at_the_gate(built) if all_problems else []) }}
+{% endmacro %}
+
+
+{% macro _problems_of_settings(node) %}
+  {{ return(sluice._problems_about(node, sluice._stray_actions(node) + sluice._version_problems(node) + sluice._pipeline_problems(node))) }}
 {% endmacro %}
 
 

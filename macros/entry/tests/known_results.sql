@@ -26,9 +26,9 @@
 
 {# The one list of writes after which the relation has the judged rows that passed, and no others:
      - it was built whole, and not batch by batch. A view counts as such for the rules that are in its query;
-     - no contract converted them, and no hook or header has changed them or the session that judged them. #}
+     - no contract converted them, no stamp was put on them, and no hook or header has changed them or the session that judged them. #}
 {% macro _has_what_was_judged(write) %}
-  {% set whole = write.mode in ['full', 'refresh', 'view'] and not write.batch_id %}
+  {% set whole = write.mode in ['full', 'refresh', 'view'] and not (write.batch_id or sluice._plan(write.node).meta.release_stamp) %}
   {{ return(whole and not sluice._has_contract(write.node) and not sluice._runs_other_sql(write.node)) }}
 {% endmacro %}
 

@@ -14,7 +14,7 @@
   {% elif not at_the_gate %}
     {% set scanned = sluice._scan_alone(stored, node) if stored else [] %}
     {{ return(sluice._result_of(scanned + sluice._last_word_on(rules | selectattr('gate_only') | list, node))) }}
-  {% elif not stored or test.measure.get('needs_log') %}
+  {% elif not stored or test.measure.get('needs_log') or test.measure.get('looks_upstream') %}
     {{ return(sluice._result_of(at_the_gate)) }}
   {% elif sluice._is_a_plain_count(rules, node, at_the_gate) %}
     {{ return({'sql': sluice._stored_count_sql(rules[0], node)}) }}

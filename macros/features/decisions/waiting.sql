@@ -42,6 +42,7 @@
    are none. A replay offers all. Otherwise they are:
      - the corrected and the accepted rows;
      - duplicates of a row that was corrected or discarded, which may be duplicates no longer;
+     - the rows that only go with another, under `withhold_together`;
      - the other versions of all those, which the write would replace.
    Each has its `_sluice__known` obstacle. A row that is known by its key is a `repeat` if the table `judged` has it, or if it is
    held from a later offer. One that came back after its decision was carried out may replace no row. #}
@@ -50,11 +51,11 @@
   {% set columns = shape + sluice._lost_columns(stage.columns, stage.quarantine.columns) %}
   {% set key = sluice._buckets(strategy, stage, shape).key %}
   {% set carried = dict(
-    sluice._as_they_are(sluice._own_column_names() + ['_sluice__print', '_sluice__late']), _sluice__key=key,
+    sluice._as_they_are(sluice._own_column_names() + ['_sluice__print', '_sluice__late', '_sluice__along']), _sluice__key=key,
     _sluice_replaces='case when not coalesce(_sluice_quarantined_at > _sluice__decided_at, false) then _sluice_replaces end'
   ) %}
   {% set freed, late = sluice._freed_duplicates(rules, stage), ['_sluice__late is not null'] %}
-  {% set wanted = ['true'] if write.replay else ["_sluice__decision <> ''"] + freed.conditions %}
+  {% set wanted = ['true'] if write.replay else ["_sluice__decision <> ''", '_sluice__along'] + freed.conditions %}
   {% for name in standing.waived %}
     {% do late.append('not (_sluice__late = ' ~ sluice._literal(name) ~ ' and ' ~ sluice._waiver_flag(name) ~ ')') %}
   {% endfor %}

@@ -40,6 +40,15 @@
 {% endmacro %}
 
 
+{% macro _entry__sluice__expect_complete() %}
+  {{ return({
+    'required': [], 'optional': {'of': none, 'max_held': 0, 'measure': none, 'where': none, 'column_name': none}, 'watches': true,
+    'check': '_check_completeness', 'measure': '_measure_completeness', 'errors_from': 1, 'ages': true, 'looks_upstream': true,
+    'config': sluice._history_config(),
+  }) }}
+{% endmacro %}
+
+
 {# How dbt itself tells the two ages apart. It prints a threshold that is met, so each says what it means. #}
 {% macro _freshness_config() %}
   {{ return({

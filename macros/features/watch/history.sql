@@ -2,22 +2,23 @@
 
 {# A query for the model's newest successful writes, or none if there is no log. Each has its `moment`, its counts, and
    a `kind`: `whole` for all of the model's rows, `increment` for some more of them, or `batch` for a microbatch.
-   Rows that were released from the quarantine are not new, so they are not counted. #}
+   Rows that an increment released from the quarantine are not new, so they are not counted. #}
 {% macro _past_writes_sql(node, since=none, before=none) %}
   {% set events = sluice._logged_events() %}
   {% if not events %}
     {{ return(none) }}
   {% endif %}
+  {% set released = "case when write_mode = 'incremental' then coalesce(released_records, 0) else 0 end" %}
   {% set sql -%}
   select {{ sluice._epoch('event_time') }} as moment, invocation_id, batch_id,
-    input_records - coalesce(released_records, 0) as input_records,
-    output_records - coalesce(released_records, 0) as output_records,
+    input_records - {{ released }} as input_records,
+    output_records - {{ released }} as output_records,
     case
       when batch_id is not null then 'batch'
       when write_mode = 'incremental' then 'increment'
       else 'whole'
     end as kind,
-    case when run_mode like '%replay%' then 1 else 0 end as replayed
+    case when run_mode like '%replay%' or run_mode like '%behind%' then 1 else 0 end as replayed
   from {{ events }} as events
   where {{ sluice._events_of(node) }} and event_type = 'write' and outcome = 'written'
     {%- if since is not none %}
@@ -35,10 +36,12 @@
 
 {# The write at the gate, in the shape of a past one. #}
 {% macro _present_write(write) %}
+  {% set released = write.counts.released if write.mode == 'incremental' else 0 %}
   {{ return({
-    'moment': sluice._moment(write.stamp), 'batch_id': write.batch_id, 'replayed': write.replay,
-    'input_records': write.counts.input - write.counts.released,
-    'output_records': write.counts.input - write.counts.released - write.counts.dropped,
+    'moment': sluice._moment(write.stamp), 'batch_id': write.batch_id,
+    'replayed': write.replay or sluice._recall('behind:' ~ write.node.unique_id),
+    'input_records': write.counts.input - released,
+    'output_records': write.counts.input - released - write.counts.dropped,
     'kind': 'batch' if write.batch_id else 'increment' if write.mode == 'incremental' else 'whole',
   }) }}
 {% endmacro %}

@@ -25,6 +25,8 @@
   {% endfor %}
   {% if test.type == 'sluice.expect_usual' %}
     {% do problems.extend(sluice._metric_problems(test, node)) %}
+  {% elif entry.get('looks_upstream') %}
+    {% do problems.extend(sluice._inputs_of(test, node).problems) %}
   {% elif entry.get('needs_log') %}
     {% do problems.extend(sluice._history_problems(test, node)) %}
   {% endif %}

@@ -125,7 +125,7 @@
   {% set what = 'The ' ~ watched.metric | replace('_', ' ') ~ (' of ' ~ watched.column if watched.column else '') %}
   {% set compared = judged | rejectattr('status', 'equalto', 'unjudged') | list %}
   {% if not compared %}
-    {{ return(sluice._unjudged('a replay offers held rows along with the new ones' if write.replayed
+    {{ return(sluice._unjudged('this write offers earlier rows along with the new ones' if write.replayed
       else 'the write has no rows' if not judged | selectattr('rows') | list
       else 'fewer than ' ~ watched.rule.arguments.min_history ~ ' earlier writes have measured it')) }}
   {% elif watched.group_by %}

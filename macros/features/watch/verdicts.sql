@@ -9,14 +9,14 @@
 {% endmacro %}
 
 
-{# The query of a test that reads the log: one row, with the message, if it fails. A rule's test has the gate's
+{# The query of a test that reads the log or the quarantines: one row, with the message, if it fails. A rule's test has the gate's
    verdict, and needs this only to store its failures. #}
 {% macro _history_test_sql(arguments) %}
   {% set watched = sluice._watching(arguments) %}
   {% set test = watched.test %}
-  {% set finding = sluice._unjudged('the event log is read when the test runs') %}
+  {% set finding = sluice._unjudged('that is done when the test runs') %}
   {% if flags.WHICH in ['build', 'test', 'retry', 'show'] and (not test.enforced or should_store_failures()) %}
-    {% set finding = sluice._finding(test.measure, {'arguments': arguments}, {'node': watched.node, 'mode': 'scan'}, none) %}
+    {% set finding = sluice._finding(test.measure, {'arguments': arguments, 'test': test}, {'node': watched.node, 'mode': 'scan'}, none) %}
     {% do sluice._tell(watched.node, test.name, finding) if not test.enforced %}
   {% endif %}
   {{ return('select * from (select cast(' ~ sluice._literal(finding.message) ~ ' as ' ~ dbt.type_string()

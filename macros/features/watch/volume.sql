@@ -32,7 +32,7 @@
 {# The `low` and `high` counts that are usual for a write, from one query, or a finding that says why there are none. #}
 {% macro _usual_volume(node, write, arguments) %}
   {% if write.replayed %}
-    {{ return(sluice._unjudged('a replay offers held rows along with the new ones')) }}
+    {{ return(sluice._unjudged('this write offers earlier rows along with the new ones')) }}
   {% endif %}
   {% set history = sluice._comparable_writes(node, write, arguments.since) %}
   {% if history.total < arguments.min_history | int or history.recent | length < 3 %}

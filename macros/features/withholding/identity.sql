@@ -65,6 +65,7 @@
 
 
 {# The stage of a write that is not clean, with what only such a write needs to know. Its `ordering` is that of `_newest_first`.
+   `together` has the columns by which its rows are withheld together, unless that rule is lifted.
    Its quarantine has the `late` columns that held rows may lack, and is `related` to the write if any of its rows may be. #}
 {% macro _for_a_closer_look(write, stage, count) %}
   {% set names = sluice._run_columns(write.node, compiled_code) %}
@@ -77,6 +78,7 @@
   {% set related = count.related > 0 or (adds and sluice._columns_in(bucket, unsteady) | length > 0) %}
   {{ return(dict(
     stage, columns=columns, published=columns | rejectattr('unpublished') | list, ordering=sluice._newest_first(write, count.rules),
-    quarantine=dict(stage.quarantine, related=related, late=late if related else [])
+    quarantine=dict(stage.quarantine, related=related, late=late if related else []),
+    together=columns | selectattr('together') | list if sluice._together_rules(count.rules) else []
   )) }}
 {% endmacro %}

@@ -16,11 +16,9 @@
     and not stage.columns | selectattr('excluded') | list %}
   {% set keyed = strategy.versions_by and strategy.reach and (all_alike or sluice._can_evaluate(strategy, stage, shape)) %}
   {% set key = sluice._key_text(strategy.versions_by, strategy.null_keys_match) if keyed else sluice._null_text() %}
-  {{ return({
-    'key': key,
-    'reach': strategy.reach if keyed else 'false',
-    'bucket': 'coalesce(' ~ (key if keyed else sluice._plain_value(shape | rejectattr('ignored') | list)) ~ ", '')",
-  }) }}
+  {% set bucket = sluice._reworked_bucket(stage, shape, strategy.versions_by if keyed else []) if stage and stage.reworked
+    else key if keyed else sluice._plain_value(shape | rejectattr('ignored') | list) %}
+  {{ return({'key': key, 'reach': strategy.reach if keyed else 'false', 'bucket': 'coalesce(' ~ bucket ~ ", '')"}) }}
 {% endmacro %}
 
 
@@ -100,13 +98,19 @@ where _sluice__copy > coalesce(_sluice__copies, 0)
 {% endmacro %}
 
 
-{# A query for the fingerprints of the held rows that the write may concern, and SQL for the same of an `offered` row. #}
+{# A query for the fingerprints of the held rows that the write may concern, and SQL for the same of an `offered` row. A row
+   that the query has worked out again goes by its key. #}
 {% macro _held_already(write, stage) %}
   {% set compared = sluice._shape_of_stage(stage) | rejectattr('held_as', 'none') | rejectattr('ignored') | rejectattr('per_run') | list %}
+  {% set key, prints = sluice._reworked_key(stage, compared), {} %}
+  {% for side in ['held', 'offered'] %}
+    {% set print = sluice._print_in_shape(compared, side ~ '_as') %}
+    {% do prints.update({side: 'coalesce(' ~ key ~ ', ' ~ print ~ ')' if key else print}) %}
+  {% endfor %}
   {% set sql -%}
-select distinct {{ sluice._print_in_shape(compared, 'held_as') }} as _sluice__held_print
+select distinct {{ prints.held }} as _sluice__held_print
 from {{ stage.quarantine.relation }} as _sluice_held
 where {{ 'true' if stage.columns | selectattr('per_run') | rejectattr('ignored') | list else sluice._is_related(write, stage) }}
   {%- endset %}
-  {{ return({'sql': sql, 'offered': sluice._print_in_shape(compared, 'offered_as')} if compared else none) }}
+  {{ return({'sql': sql, 'offered': prints.offered} if compared else none) }}
 {% endmacro %}

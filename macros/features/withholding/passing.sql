@@ -30,15 +30,15 @@
 {% macro _traced_sql(stage, judgement) -%}
 {%- set names = sluice._column_list(stage.columns) -%}
 {%- if judgement.amended -%}
-select {{ names }}, _sluice__origin, _sluice__moved from {{ judgement.left }} as _sluice_passing
+select {{ names }}, _sluice__origin, _sluice__moved, _sluice__held from {{ judgement.left }} as _sluice_passing
 union all
-select {{ names }}, _sluice__earlier, _sluice__moved from {{ judgement.rows }} as _sluice_judged
+select {{ names }}, _sluice__earlier, _sluice__moved, _sluice__earlier from {{ judgement.rows }} as _sluice_judged
 join (
   select _sluice__identity as _sluice__repeated, _sluice__held as _sluice__earlier from {{ judgement.rows }}
   where _sluice__obstacle = 'repeat'
 ) as _sluice_repeats on _sluice__identity = _sluice__repeated and _sluice__fate is null
 {%- else -%}
-select {{ names }}, {{ sluice._null_text() }} as _sluice__origin, {{ sluice._null_text() }} as _sluice__moved
+select {{ names }}{% for name in ['origin', 'moved', 'held'] %}, {{ sluice._null_text() }} as _sluice__{{ name }}{% endfor %}
 from {{ judgement.left }} as _sluice_passing
 {%- endif -%}
 {%- endmacro %}

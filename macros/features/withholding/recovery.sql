@@ -23,7 +23,7 @@
   {% set dead = dict(write, **found.write) %}
   {% set columns = sluice._column_roles(write.node, found.stage.columns).columns %}
   {% set marked = sluice._with_run_columns(write.node, columns, found.write.run_columns or []) %}
-  {% set stage = dict(found.stage, columns=marked, ordering=found.write.ordering) %}
+  {% set stage = dict(found.stage, columns=marked, ordering=found.write.ordering, reworked=found.write.reworked) %}
   {% set judgement = {'rows': stages.stage, 'left': sluice._rows_left_by(stage, stages.stage, found.amended), 'amended': found.amended} %}
   {% if dead.mode == 'incremental' and write.node.config.materialized in ['incremental', 'snapshot'] %}
     {% do sluice._run_all(sluice._release_sql(dead, stage, judgement, renew=false)) %}
@@ -37,8 +37,9 @@
 
 {# Whether a table has exactly the rows of the query `passing`. #}
 {% macro _table_is(passing, columns, table, table_columns) %}
-  {% set fingerprint = sluice._fingerprint(columns | selectattr('id', 'in', sluice._by_id(table_columns)) | list) %}
-  {% set stored = sluice._fingerprint(table_columns | selectattr('id', 'in', sluice._by_id(columns)) | list) %}
+  {% set compared = columns | rejectattr('stamp') | selectattr('id', 'in', sluice._by_id(table_columns)) | list %}
+  {% set fingerprint = sluice._fingerprint(compared) %}
+  {% set stored = sluice._fingerprint(table_columns | selectattr('id', 'in', sluice._by_id(compared)) | list) %}
   {% set sql %}
     select 1 as differs
     from (

@@ -17,20 +17,23 @@
   {# No bucket finds a row that was corrected, or a replayed value that is spelt another way, such as 8 for 08. #}
   {% set every_row = judgement.amended %}
   {% set matching = dict(matching, bucket="''" if every_row else matching.bucket, recency=sluice._recency(stage.ordering, shape)) %}
+  {% do matching.update({'reworked': sluice._reworked_key(stage, shape)}) %}
   {% set offered = sluice._offered_rows(stage, judgement, shape) ~ ' as _sluice_offered' %}
   {% set concerned = 'true' if every_row else matching.bucket ~ ' in (select ' ~ matching.bucket ~ ' from ' ~ offered ~ ')' %}
   {% set changes = sluice._held_changes_sql(relation, held, matching, renew, {
     'written': sluice._seen_rows_sql(write, stage, judgement, shape, matching, relation),
     'withheld': sluice._withheld_again_sql(write, stage, judgement, shape, matching),
     'concerned': concerned,
+    'reworked': sluice._reworked_keys_sql(write, stage, judgement, matching.reworked, relation) if matching.reworked else none,
   }) %}
   {{ return(sluice._swap_sql(write, relation, held, matching.bucket, changes)) }}
 {% endmacro %}
 
 
 {# The changes for `_swap_sql`. Of the held copies of a row, as many stay as were withheld again. Of the others, as
-   many leave as were written, or all if a newer version was. A version that this write offered is the newer, unless the model's
-   ordering says otherwise. A row that was once in doubt which row it replaces stays so, however often it is offered. #}
+   many leave as were written, or all if a newer version was, or if the query has worked their key out again. A version that
+   this write offered is the newer, unless the model's ordering says otherwise. A row that was once in doubt which row it replaces
+   stays so, however often it is offered. #}
 {% macro _held_changes_sql(quarantine, held, matching, renew, rows) -%}
 {%- set renewed = {
   '_sluice_rules': 'case when _sluice__again then _sluice__rules else _sluice_rules end',
@@ -59,8 +62,14 @@ _sluice_decided as (
   select _sluice_related.*, {{ sluice._fingerprint(held) }} as _sluice__mark, _sluice__rules, _sluice__offered_at, _sluice__replaces,
     _sluice__copy <= coalesce(_sluice__withheld, 0) as _sluice__again,
     _sluice__copy <= coalesce(_sluice__withheld, 0)
-      or (_sluice__newer is null and _sluice__copy <= _sluice__copies - coalesce(_sluice__written, 0)) as _sluice__stays
+      or ({{ '_sluice__reworked is null and ' if rows.reworked }}_sluice__newer is null
+        and _sluice__copy <= _sluice__copies - coalesce(_sluice__written, 0)) as _sluice__stays
   from _sluice_related
+  {%- if rows.reworked %}
+  left join (
+{{ rows.reworked }}
+  ) as _sluice_reworked on {{ matching.reworked }} = _sluice__reworked
+  {%- endif %}
   left join (
     select _sluice__print as _sluice__written_print, count(*) as _sluice__written from _sluice_written group by 1
   ) as _sluice_copies on _sluice__print = _sluice__written_print

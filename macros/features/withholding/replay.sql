@@ -1,14 +1,15 @@
 {# A replay offers held rows again, after the batch has been judged. They stay in the quarantine meanwhile, and the
    usual release takes out those that the table is then seen to have. #}
 
-{# A query for the held rows in today's shape, each with its `_sluice__print`. One that the batch offers too is left to it.
+{# A query for the held rows in today's shape, each with its `_sluice__print`. One that the batch offers too, or has worked
+   out again, is left to it. `_sluice__along` is whether it is offered for going with another row.
    `_sluice__late` is the name of a rule for which it was held as an orphan, if it has its parent by now and the model's query
    reads that parent. Such a row was worked out without it. #}
 {% macro _held_beyond_the_batch_sql(write, rules, stage, judgement) %}
   {% set shape = sluice._shape_of_stage(stage) %}
   {% set held = 'select * from ' ~ stage.quarantine.relation if sluice._is_in_shape(stage) else sluice._reshaped_sql(stage, judgement) %}
   {% set batch = '(select ' ~ sluice._in_shape(shape, 'offered_as') | join(', ') ~ ' from ' ~ stage.rows ~ ' as _sluice_offered)' %}
-  {% set orphans = [] %}
+  {% set orphans, key = [], sluice._reworked_key(stage, shape) %}
   {% for rule in rules if rule.kind == 'orphans' and rule.test.parents and sluice._reads_parent(write.node, rule.test.parents[0]) %}
     {% do orphans.append(rule) %}
   {% endfor %}
@@ -20,7 +21,8 @@ select _sluice_held.*,
       then {{ sluice._literal(rule.name) }}
   {%- endfor %}
     when false then {{ sluice._null_text() }}
-  end as _sluice__late
+  end as _sluice__late,
+  {{ sluice._goes_along_sql(write, stage) }} as _sluice__along
 from (
 {{ sluice._rows_beyond(held, batch, sluice._matching(write.strategy, stage, shape)) }}
 ) as _sluice_held
@@ -29,6 +31,11 @@ left join (
   select distinct {{ rule.field }} as _sluice__parent_{{ loop.index }} from {{ rule.parent }}
 ) as _sluice_parents_{{ loop.index }} on ({{ rule.key }}) = _sluice__parent_{{ loop.index }}
 {%- endfor %}
+{%- if key %}
+left join (select distinct {{ key }} as _sluice__reworked from {{ batch }} as _sluice_batch) as _sluice_batch
+  on {{ key }} = _sluice__reworked
+where _sluice__reworked is null
+{%- endif %}
   {%- endset %}
   {{ return(sql) }}
 {% endmacro %}

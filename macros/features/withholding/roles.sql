@@ -1,10 +1,14 @@
-{# What a model's `quarantine_exclude`, `quarantine_ignore` and `quarantine_only` make of its columns. #}
+{# What the settings in a model's `meta` make of its columns. #}
 
 {# The model's columns, each marked with whether its `meta` has it `excluded` from copies, `ignored` when rows are
-   compared, or `unpublished`. Returns those `columns`, and the `problems` with the settings. #}
+   compared, `unpublished`, its release `stamp`, or one by which rows go `together`.
+   Returns those `columns`, and the `problems` with the settings. #}
 {% macro _column_roles(node, columns) %}
   {% set meta, problems = sluice._meta(node), [] %}
-  {% set named = {'quarantine_exclude': [], 'quarantine_ignore': [], 'quarantine_only': [], 'quarantine_key': []} %}
+  {% set named = {
+    'quarantine_exclude': [], 'quarantine_ignore': [], 'quarantine_only': [], 'quarantine_key': [],
+    'release_stamp': [], 'withhold_together': [],
+  } %}
   {% for setting in named if meta.get(setting) %}
     {% set found = sluice._columns_named_by(node, setting, columns) %}
     {% do named[setting].extend(found.ids) %}
@@ -13,16 +17,18 @@
   {% set marked = [] %}
   {% for column in columns %}
     {% do marked.append(dict(
-      column, excluded=column.id in named.quarantine_exclude, ignored=column.id in named.quarantine_ignore,
-      unpublished=column.id in named.quarantine_only
+      column, excluded=column.id in named.quarantine_exclude, ignored=column.id in named.quarantine_ignore + named.release_stamp,
+      unpublished=column.id in named.quarantine_only, stamp=column.id in named.release_stamp, together=column.id in named.withhold_together
     )) %}
   {% endfor %}
   {% if named.quarantine_only and not marked | rejectattr('unpublished') | list %}
     {% do problems.append(sluice._problem(node.name, none, '`quarantine_only` has every column, which leaves none for the table.')) %}
-  {% elif named.quarantine_key | select('in', named.quarantine_exclude + named.quarantine_ignore) | list %}
-    {% do problems.append(sluice._problem(node.name, none,
-      '`quarantine_key` has a column that is excluded or ignored. Remove it there.')) %}
   {% endif %}
+  {% set uncompared = named.quarantine_exclude + named.quarantine_ignore + named.release_stamp %}
+  {% for setting in ['quarantine_key', 'withhold_together'] if named[setting] | select('in', uncompared) | list %}
+    {% do problems.append(sluice._problem(node.name, none,
+      '`' ~ setting ~ '` has a column that is excluded or ignored. Remove it there.')) %}
+  {% endfor %}
   {{ return({'columns': marked, 'problems': problems}) }}
 {% endmacro %}
 
@@ -48,11 +54,14 @@
 {% endmacro %}
 
 
-{# Those columns for a write, which a problem stops. A setting may name a column that the model has lost, if one of its copies
-   has it among the columns `kept`, or had it. #}
+{# Those columns for a write, which a problem stops. A setting of the quarantine may name a column that the model has lost, if one
+   of its copies has it among the columns `kept`, or had it. #}
 {% macro _checked_roles(node, columns, kept) %}
   {% set roles = sluice._column_roles(node, columns) %}
   {% if roles.problems %}
+    {% for setting in ['release_stamp', 'withhold_together'] %}
+      {% do sluice._refuse(sluice._columns_named_by(node, setting, columns).problems) %}
+    {% endfor %}
     {% set earlier = sluice._models_columns(kept) + sluice._untyped_columns(sluice._removed_columns(node)) %}
     {% set lost = sluice._by_id(earlier).values() | rejectattr('id', 'in', sluice._by_id(columns)) | list %}
     {% do sluice._refuse(roles.problems if sluice._column_roles(node, columns + lost).problems or not lost else []) %}

@@ -1,10 +1,10 @@
 {# Looking for rows in the model's table, by the values that it stores for them. #}
 
-{# The `print`, `key` and `when` of each passing row that the table now has, with the values that it stores for them. Fingerprints
-   are costly, so they are taken only of the rows that are left after a search by bucket. #}
+{# The `print`, `key`, `when` and `asked` key of each passing row that the table now has, with the values that it stores for them.
+   Fingerprints are costly, so they are taken only of the rows that are left after a search by bucket. #}
 {% macro _seen_rows_sql(write, stage, judgement, shape, matching, quarantine) %}
   {% set compared = sluice._written_columns(write.strategy, stage.columns, stage.table_columns) %}
-  {% set selected, as_stored = sluice._in_shape(shape, 'offered_as') + ['_sluice__origin', '_sluice__moved'], [] %}
+  {% set selected, as_stored = sluice._in_shape(shape, 'offered_as') + ['_sluice__origin', '_sluice__moved', '_sluice__held'], [] %}
   {% set kept = sluice._by_id(shape) %}
   {% for column in compared %}
     {% if column.id in kept and kept[column.id].type == column.offered_as == column.type %}
@@ -21,6 +21,7 @@ with _sluice_related as (
   select coalesce(_sluice__origin, {{ matching.print }}) as _sluice__print,
     case when _sluice__moved is null then {{ matching.key }} end as _sluice__key,
     {{ matching.recency.value }} as _sluice__when,
+    case when _sluice__held is null and _sluice__moved is null then {{ matching.reworked or sluice._null_text() }} end as _sluice__asked,
     {{ sluice._fingerprint(as_stored) }} as _sluice__stored,
     coalesce({{ sluice._plain_value(as_stored) }}, '') as _sluice__near
   from (select {{ selected | join(', ') }} from {{ passing }} as _sluice_passing) as _sluice_passing
@@ -28,7 +29,7 @@ with _sluice_related as (
   where {{ matching.bucket }} in (select {{ matching.bucket }} from {{ quarantine }})
   {%- endif %}
 )
-select _sluice__print, _sluice__key, _sluice__when
+select _sluice__print, _sluice__key, _sluice__when, _sluice__asked
 from _sluice_related
 where _sluice__stored in (
   select {{ sluice._fingerprint(compared) }}

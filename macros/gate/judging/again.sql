@@ -10,18 +10,26 @@
 {# Returns the judgement's `rows`, `left` and `counts`, from the table `first`. #}
 {% macro _judge_again(write, stage, count, first) %}
   {% set rules = sluice._with_waivers(count.rules | rejectattr('kind', 'equalto', 'table') | list, stage.standing) %}
-  {% set judged, amends = sluice._new_stage(write, 'stage'), stage.amends or {} %}
+  {% set judged, amends = sluice._new_stage(write, 'apart' if stage.together else 'stage'), stage.amends or {} %}
   {% set decided = sluice._stage_decided_batch(write, rules, stage, first) if amends.batch else none %}
   {% set of_the_batch = [sluice._unchanged_sql(write, stage, first, decided)]
     + ([sluice._decided_fates_sql(write, rules, stage, decided)] if decided else []) %}
-  {% set statistics = sluice._statistics_sql(judged, ['_sluice__fate', '_sluice__held', '_sluice__again', '_sluice__row']) %}
+  {% set statistics = sluice._judged_statistics_sql(judged) %}
   {% do sluice._run_all(sluice._try_cast_setup() + sluice._create_stage_sql(judged, of_the_batch | join('\nunion all\n')) + statistics) %}
-  {% set judgement = {'rows': judged, 'left': sluice._rows_left_by(stage, judged, true), 'amended': true} %}
-  {% set from_held = write.replay or (amends.held and sluice._offers_decided_rows(write.node, write.strategy)) %}
-  {% set held = sluice._judge_held_rows(write, rules, stage, judgement) if from_held and sluice._has_held_rows(stage) else none %}
+  {% set apart = {'rows': judged, 'left': sluice._rows_left_by(stage, judged, true), 'amended': true} %}
+  {% set from_held = write.replay or (amends.held and sluice._offers_decided_rows(write.node, write.strategy))
+    or (stage.quarantine.related and sluice._offers_those_that_go_along(write, stage)) %}
+  {% set held = sluice._judge_held_rows(write, rules, stage, apart) if from_held and sluice._has_held_rows(stage) else none %}
   {% do sluice._run_all(statistics) if held %}
+  {% set rows = sluice._judge_together(write, rules, stage, apart, held) if stage.together else judged %}
+  {% set judgement = dict(apart, rows=rows, left=sluice._rows_left_by(stage, rows, true)) %}
   {% do sluice._mention_staying_rows(write, stage, held, judgement) if held or write.strategy.replaced_by %}
-  {{ return(dict(judgement, counts=sluice._amended_counts(write, rules, stage, count, judged))) }}
+  {{ return(dict(judgement, counts=sluice._amended_counts(write, rules, stage, count, rows))) }}
+{% endmacro %}
+
+
+{% macro _judged_statistics_sql(table) %}
+  {{ return(sluice._statistics_sql(table, ['_sluice__fate', '_sluice__held', '_sluice__again', '_sluice__row'])) }}
 {% endmacro %}
 
 

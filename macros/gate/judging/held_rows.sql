@@ -1,8 +1,8 @@
 {# The second look at the rows from the quarantine: see again.sql. #}
 
 
-{# Adds to the judged rows the held ones that are safe to write: all in a replay, or else those that decisions concern. Returns
-   the table of `_stage_held_rows`, or none if there are none. #}
+{# Adds to the judged rows the held ones that are safe to write: all in a replay, or else those that decisions concern
+   and those that go with another. Returns the table of `_stage_held_rows`, or none if there are none. #}
 {% macro _judge_held_rows(write, rules, stage, judgement) %}
   {% set standing, flags = stage.standing, sluice._waiver_flags(stage.standing) %}
   {% set unknown = sluice._why_rows_are_not_known_again(stage.columns) if write.replay and not write.strategy.versions_by else none %}
@@ -14,7 +14,8 @@
   {% if standing and not waiting %}
     {{ return(none) }}
   {% endif %}
-  {% set known = 'select *, ' ~ sluice._first_obstacle(stage) ~ ' as _sluice__known from (\n' ~ rows ~ '\n) as _sluice_held' %}
+  {% set wanted = rows if write.replay else sluice._those_that_go_along(write, stage, rows) %}
+  {% set known = 'select *, ' ~ sluice._first_obstacle(stage) ~ ' as _sluice__known from (\n' ~ wanted ~ '\n) as _sluice_held' %}
   {% set offered = 'select * from ' ~ waiting if waiting else known %}
   {% set held = sluice._stage_held_rows(write, rules, stage, judgement, offered, '_sluice__known') %}
   {% set of_decisions = ['_sluice__decision', '_sluice__moved'] + flags if waiting else [] %}

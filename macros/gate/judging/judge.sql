@@ -2,13 +2,13 @@
      rows      the judged rows that break a rule, to put after `from`: see `_judged_sql`. A clean write has none
      left      the rows that are not withheld, to put after `from`: see `_passing_sql`
      written   a query for their published columns, in the model's order
-     amended   whether decisions or a replay have changed which rows those are: see again.sql
+     amended   whether decisions, a replay or `withhold_together` have changed which rows those are: see again.sql
      counts    see `_counts` #}
 {% macro _judge(write, stage, count, call) %}
   {% if write.mode == 'view' %}
     {{ return(sluice._judge_view(write, stage, count)) }}
   {% endif %}
-  {% set amended, has_updates = write.replay or stage.amends, sluice._counts_on_updates(write, count.rules) %}
+  {% set amended, has_updates = write.replay or stage.amends or stage.together, sluice._counts_on_updates(write, count.rules) %}
   {% set rules = count.rules if has_updates else count.suspects %}
   {% set judged, source = sluice._new_stage(write, 'first' if amended else 'stage'), sluice._batch_source(write, count.rules, stage) %}
   {% set first = sluice._before_sifting_sql(stage, call) if rules | rejectattr('action', 'equalto', 'warn') | list else [] %}
@@ -29,7 +29,9 @@
   {% set setup = first + (sluice._try_cast_setup() if source.converts else []) %}
   {% set sql = sluice._with_old_news_sql(write, rules, stage, sluice._judged_sql(write, rules, source)) %}
   {% set statistics = sluice._statistics_sql(judged, ['_sluice__fate', '_sluice__held']) %}
-  {% set wanted = sluice._wanted_counts(rules, stage.columns, source.name, judged, stage.rows, '_sluice__old') %}
+  {% set is_last = not (write.replay or stage.amends or stage.together) %}
+  {% set returned = {'released': sluice._returned_rows_sql(write, stage, judged) if is_last else none} %}
+  {% set wanted = sluice._wanted_counts(rules, stage.columns, source.name, judged, stage.rows, '_sluice__old', [], returned) %}
   {% set row = sluice._fetch_after(setup + sluice._create_stage_sql(judged, sql) + statistics, wanted.sql)[0] %}
   {{ return(sluice._counts(wanted, row, count.input)) }}
 {% endmacro %}
@@ -62,5 +64,5 @@ left join (
 {# What a later run needs to know to finish this write, if it dies. #}
 {% macro _label_of(write, stage) %}
   {% set made = stage.columns | selectattr('per_run') | map(attribute='name') | map('lower') | list %}
-  {{ return(sluice._label_column(write, {'ordering': stage.ordering, 'run_columns': made})) }}
+  {{ return(sluice._label_column(write, {'ordering': stage.ordering, 'run_columns': made, 'reworked': stage.reworked})) }}
 {% endmacro %}

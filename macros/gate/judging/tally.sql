@@ -1,7 +1,7 @@
 {# One query on the judged rows gives all their numbers:
      input, dropped, quarantined, warned    rows. The dropped are all that are withheld, the quarantined among them
      would_drop, would_quarantine    the same if the rules in shadow were enforced. They are there only with such rules
-     released, corrected, accepted    written rows that came from the quarantine, that have a correction, or a waiver
+     released, corrected, accepted    written rows that were held, that have a correction, or a waiver
      discarded   dropped rows that a person has discarded
      held_again  dropped rows that a replay took from the quarantine
      old         dropped rows that are old news: they were held already, or have a correction
@@ -107,7 +107,8 @@ cross join (select found as n{{ column.number + loop.index }} from ({{ query }})
 
 
 {% macro _new_under_a_default(rules, old) %}
-  {{ return('not ' ~ old ~ ' and ' ~ sluice._breaks_any(sluice._limited_rules(rules) | selectattr('test.defaulted') | list)) }}
+  {% set defaulted = sluice._limited_rules(rules) | selectattr('test.defaulted') | list %}
+  {{ return('not ' ~ old ~ ' and ' ~ sluice._breaks_any(defaulted + sluice._together_rules(rules) if defaulted else [])) }}
 {% endmacro %}
 
 
@@ -135,9 +136,13 @@ cross join (select found as n{{ column.number + loop.index }} from ({{ query }})
     ('accepted', none, '_sluice__fate is null and (' ~ (flags | join(' or ') or 'false') ~ ')'),
     ('discarded', none, "_sluice__fate = 'discard'"),
   ] %}
-  {% set done = {'done': 'select count(*) as found from ' ~ judged ~ " where _sluice__decision = 'done'"} %}
+  {% set queries = {
+    'done': 'select count(*) as found from ' ~ judged ~ " where _sluice__decision = 'done'",
+    'returned': sluice._returned_rows_sql(write, stage, judged),
+  } %}
   {% set name = sluice._name_for_rows(write.node, sluice._sql_of(rules)) %}
-  {% set wanted = sluice._wanted_counts(rules, stage.columns, name, counted, offered, '_sluice__old', numbers, done) %}
+  {% set wanted = sluice._wanted_counts(rules, stage.columns, name, counted, offered, '_sluice__old', numbers, queries) %}
   {% set counts = sluice._counts(wanted, sluice._fetch(wanted.sql)[0]) %}
-  {{ return(dict(counts, input=count.input - counts.done + counts.released + counts.held_again)) }}
+  {% set input = count.input - counts.done + counts.released + counts.held_again %}
+  {{ return(dict(counts, input=input, released=[counts.released + counts.get('returned', 0), input - counts.dropped] | min)) }}
 {% endmacro %}

@@ -5,7 +5,7 @@
     {% set models, parents = [], {} %}
     {% for node in sluice._stored_nodes() if node.package_name == project_name %}
       {% set tests = [] %}
-      {% for test in sluice._tests_of(node) %}
+      {% for test in sluice._tests_of(node) if test.type != 'sluice.withhold_together' %}
         {% do tests.append(sluice._coverage_of(test, node)) %}
       {% endfor %}
       {% do models.append({

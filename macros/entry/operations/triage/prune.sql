@@ -34,7 +34,7 @@
 {# SQL for the events from before `cutoff` that nothing reads any more. These stay:
      - each model's latest write of each outcome, with its verdicts, and each test's latest result;
      - the `write` rows of models that a test compares with their history;
-     - when a quarantine gained or lost a column, or moved;
+     - when a quarantine gained or lost a column, or moved, and how far released rows have come;
      - the events of other projects that share the log. #}
 {% macro _unneeded_events_sql(events, cutoff) %}
   {% set packages, watched = {project_name: true}, [''] %}
@@ -53,13 +53,13 @@
     from (
       select *, row_number() over (partition by event_type, node_id, name, outcome, location order by event_time desc) as recency
       from {{ events }} as events
-      where event_type in ('write', 'unbuilt', 'test', 'freshness')
+      where event_type in ('write', 'unbuilt', 'test', 'freshness', 'digest')
     ) as events
     where recency = 1 and invocation_id in (select invocation_id from {{ events }} as events where {{ old }})
   {% endset %}
   {% set sql -%}
 {{ old }}
-  and event_type not in ('column', 'excluded', 'moved')
+  and event_type not in ('column', 'excluded', 'moved', 'release', 'read_whole', 'caught_up', 'ungated')
   and {{ run }} not in ({{ sluice._literals([''] + sluice._fetch(latest) | map(attribute='run') | list) }})
   and not (event_type = 'write' and node_id in ({{ sluice._literals(watched) }}))
   and (node_id is null or {{ dbt.split_part('node_id', "'.'", 2) | trim }} in ({{ sluice._literals(packages | list) }}))

@@ -1,0 +1,96 @@
+{# The models that may have missed released rows. docs/pipeline.md defines `behind`. #}
+
+{# Whether the running model, which is incremental and has a table, would gain late rows by reading everything now. #}
+{% macro _has_to_catch_up(node) %}
+  {% set id = node.unique_id %}
+  {% if sluice._reads_late_rows(node) or sluice._unknown_adapter() %}
+    {{ return(false) }}
+  {% endif %}
+  {% set waits = sluice._waits(id, sluice._late_rows(sluice._reached([id], sluice._pipeline().parents))) %}
+  {% do sluice._refuse(sluice._problems_about(node, [sluice._null_key_problem(node)])) if waits %}
+  {{ return(waits) }}
+{% endmacro %}
+
+
+{% macro _null_key_problem(node) %}
+  {% set strategy = sluice._strategy(node) %}
+  {% if strategy.replaces_range or strategy.null_keys_match %}
+    {{ return(none) }}
+  {% endif %}
+  {% set rows = sluice._count_rows('(select 1 as found from ' ~ this ~ ' where ' ~ strategy.key | join(' is null or ') ~ ' is null)') %}
+  {{ return('it is behind, and reading everything would double the ' ~ sluice._amount(rows, 'row') ~ ' whose `unique_key` is NULL. '
+    ~ 'Build it with --full-refresh, and give every row a key.' if rows else none) }}
+{% endmacro %}
+
+
+{# For the end of a run: logs the models that have caught up, and names those that are behind. #}
+{% macro _follow_released_rows(results) %}
+  {% if sluice._trial_run() or sluice._unknown_adapter() or not sluice._existing(sluice._event_log()) %}
+    {{ return(none) }}
+  {% endif %}
+  {% set pipeline = sluice._pipeline() %}
+  {% set followed = results | selectattr('id', 'in', dict(pipeline.feeding, **sluice._as_they_are(pipeline.incremental))) | list %}
+  {% set built = followed | selectattr('status', 'in', ['success', 'succeeded']) | map(attribute='id') | list %}
+  {% if sluice._may_have_moved_rows(followed | map(attribute='id') | list, built) %}
+    {% set late = sluice._late_rows(built) %}
+    {% do sluice._log_events(late.events) %}
+    {% do sluice._commit() %}
+    {% do sluice._name_those_behind(late) %}
+  {% endif %}
+{% endmacro %}
+
+
+{# Whether the log is worth a query after a run that `tried` these models and `built` those. #}
+{% macro _may_have_moved_rows(tried, built) %}
+  {% for id in tried if sluice._recall('released:' ~ id) or sluice._recall('behind:' ~ id) %}
+    {{ return(true) }}
+  {% endfor %}
+  {% set whole, ungated = [], [] %}
+  {% for id in built %}
+    {% do whole.append(id) if sluice._reads_everything(graph.nodes[id]) %}
+    {% do ungated.append(id) if id in sluice._pipeline().feeding and sluice._holds_no_more(graph.nodes[id]) %}
+  {% endfor %}
+  {% set upstream = sluice._reached(whole, sluice._pipeline().parents) | list %}
+  {# A look into dbt's cache is slow, so models without tests are tried only for a full refresh, which is rare. #}
+  {% set refreshes = whole | select('in', sluice._pipeline().incremental) | list %}
+  {% for id in upstream | select('in', sluice._index().concerned) | list + ungated + (upstream if refreshes else []) %}
+    {% if sluice._is_there(sluice._companion(sluice._node_relation(graph.nodes[id]), 'quarantine')) %}
+      {{ return(true) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(false) }}
+{% endmacro %}
+
+
+{% macro _name_those_behind(late) %}
+  {% set pipeline, waiting, behind, after = sluice._pipeline(), [], [], [] %}
+  {% for id in sluice._reached(late.arrived | list, pipeline.children, pipeline.stored) if id in pipeline.stored %}
+    {% do waiting.append(id) if sluice._waits(id, late) %}
+  {% endfor %}
+  {% set lacking = sluice._reached(waiting, pipeline.children) %}
+  {% for id in pipeline.incremental | sort if (id in waiting or id in lacking) and not sluice._reads_late_rows(graph.nodes[id]) %}
+    {% if sluice._existing(sluice._node_relation(graph.nodes[id])) %}
+      {% do behind.append(id) %}
+      {% do sluice._say(graph.nodes[id].name, none, sluice._how_to_catch_up(graph.nodes[id], late, id in lacking)) %}
+    {% endif %}
+  {% endfor %}
+  {% for id in sluice._reached(behind, pipeline.children) | sort if id not in behind %}
+    {% do after.append(graph.nodes[id].name) %}
+  {% endfor %}
+  {% do log('sluice: the models downstream are behind too: ' ~ after | join(', ') ~ '.', info=true) if after %}
+{% endmacro %}
+
+
+{% macro _how_to_catch_up(node, late, has_to_wait) %}
+  {% set releasing, recent = [], [] %}
+  {% for id in sluice._reached([node.unique_id], sluice._pipeline().parents) | sort if id in late.released %}
+    {% do (recent if late.released[id] > late.read.get(node.unique_id, 0) else releasing).append(graph.nodes[id].name) %}
+  {% endfor %}
+  {% set cause = 'it is behind, and may lack rows that ' ~ ((recent or releasing) | join(', ') or 'a model upstream') ~ ' released. ' %}
+  {% set build = 'Bring the models before it up to date, and then build it' if has_to_wait else 'Build it' %}
+  {% if sluice._asks_if_behind(node) %}
+    {{ return(cause ~ build ~ ', which reads everything once.') }}
+  {% endif %}
+  {% set for_good = ' To have it mend itself, filter only if `is_incremental() and not sluice.is_behind()`.' %}
+  {{ return(cause ~ build ~ ' with --full-refresh.' ~ ('' if sluice._why_it_cannot_read_again(node) else for_good)) }}
+{% endmacro %}

@@ -1,0 +1,42 @@
+{# The groups of `withhold_together`. The stage of a write that is not clean has their columns as `together`. #}
+
+{# SQL for a row's group, which is NULL if it has none. #}
+{% macro _group_sql(stage) %}
+  {{ return(sluice._key_text(stage.together | map(attribute='quoted') | list, false)) }}
+{% endmacro %}
+
+
+{% macro _has_group(stage, columns) %}
+  {{ return(not stage.together | rejectattr('id', 'in', sluice._by_id(columns)) | list) }}
+{% endmacro %}
+
+
+{# Whether the write offers the held rows that only go with another, so that they are written when that one is. #}
+{% macro _offers_those_that_go_along(write, stage) %}
+  {% set is_possible = stage.together and write.mode == 'incremental' and sluice._offers_decided_rows(write.node, write.strategy) %}
+  {{ return(is_possible and (write.strategy.versions_by or not sluice._why_rows_are_not_known_again(stage.columns))) }}
+{% endmacro %}
+
+
+{# SQL for whether a held row is one of those. Where rows have no versions, one that the batch may have in another form is not. #}
+{% macro _goes_along_sql(write, stage) %}
+  {% if not sluice._offers_those_that_go_along(write, stage) %}
+    {{ return('false') }}
+  {% endif %}
+  {% set group, goes_along = sluice._group_sql(stage), sluice._breaks_any([{'name': 'withhold_together'}], '_sluice_rules') %}
+  {% set offered = 'coalesce(' ~ group ~ ' in (select ' ~ group ~ ' from ' ~ stage.rows ~ ' as _sluice_offered), false)' %}
+  {{ return(goes_along if write.strategy.versions_by else '(' ~ goes_along ~ ' and not ' ~ offered ~ ')') }}
+{% endmacro %}
+
+
+{# Those of the query `held`, with the other versions of their keys. #}
+{% macro _those_that_go_along(write, stage, held) -%}
+{%- set key = sluice._buckets(write.strategy, stage, sluice._shape_of_stage(stage)).key -%}
+select * from (
+  select *, max(case when _sluice__along then 1 end) over (partition by coalesce({{ key }}, _sluice__print)) as _sluice__wanted
+  from (
+{{ held }}
+  ) as _sluice_held
+) as _sluice_held
+where _sluice__wanted = 1
+{%- endmacro %}
