@@ -13,6 +13,12 @@
 {% endmacro %}
 
 
+{# The node whose SQL is being compiled or run, or none. A unit test has no graph. #}
+{% macro _running_node() %}
+  {{ return(graph.nodes.get(model.unique_id) if execute and model.resource_type in ['model', 'snapshot'] else none) }}
+{% endmacro %}
+
+
 {# `dbt retry` has the flags of the command that it repeats, and does not say which nodes it will run. #}
 {% macro _retrying() %}
   {{ return(not selected_resources) }}

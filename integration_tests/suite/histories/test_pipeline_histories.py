@@ -1,4 +1,4 @@
-"""Drawn pipelines, three models deep, below two models that hold rows and release them. They are built whole and in parts.
+"""Drawn pipelines, three models deep, below two models that hold and release rows, built whole and in parts.
 
 The judge is plain dbt: at the end, a twin of each model is built whole from the same two.
 """
@@ -19,8 +19,10 @@ HEADS = ["merge", "append", "merge with held_keys", "append with held_keys", "ta
 KINDS = ["incremental", "incremental", "table", "view", "snapshot"]
 STEPS = {
     "rename": "select {id} as id{n}, {amt} as amt{n}, {ts} as ts{n} from {parent}",
-    "join": "select {id} as id{n}, {amt} * rate as amt{n}, {ts} as ts{n} from {parent} join {rates} on mod({id}, 2) = parity",
-    "aggregate": "select mod({id}, {groups}) as id{n}, sum({amt}) as amt{n}, max({ts}) as ts{n} from {parent} group by 1",
+    "join": "select {id} as id{n}, {amt} * rate as amt{n}, {ts} as ts{n} "
+    "from {parent} join {rates} on mod({id}, 2) = parity",
+    "aggregate": "select mod({id}, {groups}) as id{n}, sum({amt}) as amt{n}, max({ts}) as ts{n} "
+    "from {parent} group by 1",
 }
 
 

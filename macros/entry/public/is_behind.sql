@@ -1,6 +1,6 @@
 {# A model gets one answer in a run, however often it and its hooks ask. #}
 {% macro is_behind() %}
-  {% set node = graph.nodes.get(model.unique_id) if execute else none %}
+  {% set node = sluice._running_node() %}
   {% if not (node and node.config.materialized == 'incremental' and is_incremental()) %}
     {{ return(false) }}
   {% endif %}

@@ -62,7 +62,7 @@
     {% if plain and plain | length == code.count('sluice.held_keys') %}
       {{ return('(null)') }}
     {% endif %}
-    {% for id in (model.depends_on.nodes if model.unique_id in graph.nodes else []) %}
+    {% for id in (model.depends_on.nodes if sluice._running_node() else []) %}
       {% set parent = sluice._existing(sluice._readable_relation(graph.nodes.get(id) or graph.sources[id])) %}
       {% if parent and sluice._column_named(sluice._query_columns('select * from ' ~ parent), name) %}
         {{ return('(select ' ~ column ~ ' from ' ~ parent ~ ' as _sluice_parent where false)') }}
