@@ -41,7 +41,7 @@ test-histories: $(FOR_TESTS)
 	SLUICE_HISTORIES=$(or $(SLUICE_HISTORIES),500) $(PYTEST) $(PARALLEL) integration_tests/suite/histories
 
 test-faults: $(FOR_TESTS)
-	$(PYTEST) $(PARALLEL) $(LANES)/test_faults.py $(LANES)/test_operation_faults.py
+	$(PYTEST) $(PARALLEL) $(LANES)/test_faults.py $(LANES)/test_operation_faults.py $(LANES)/test_late_row_faults.py
 
 test-concurrency: ENGINES = postgres databricks
 test-concurrency: $(FOR_TESTS) $(VENV)/postgres.installed $(VENV)/databricks.installed program-postgres program-java

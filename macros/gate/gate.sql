@@ -2,7 +2,9 @@
    It gets one that stores the rows that pass. Most writes are clean, and take the upper line only:
 
      stage → count → verdict → write → log
-               └─ something is broken, held or decided → judge the rows, hold, release #}
+               └─ something is broken, held or decided → judge the rows, hold, release
+
+   dbt then runs the statement. Its next callback takes the ticket to the last step, `_settle`. #}
 {% macro _gate(sql, call) %}
   {% set write = sluice._new_write(graph.nodes[model.unique_id]) %}
   {% do sluice._issue_ticket(write, 'judging') %}
@@ -16,8 +18,6 @@
   {% set stamped = sluice._with_release_stamps(write, stage, judgement) if stage.columns | selectattr('stamp') | list else judgement %}
   {% set holding = sluice._hold(write, count.rules, stage, judgement) %}
   {% set statement = sluice._write(write, stage, stamped, holding, call) %}
-
-  {# dbt now runs the statement. Its next callback takes this ticket to the last step, `_settle`. #}
   {% do sluice._issue_ticket(write, 'writing', judgement.counts, verdicts, {'holding': holding, 'stage': stage}) %}
   {{ return(statement) }}
 {% endmacro %}

@@ -15,12 +15,12 @@
     else sluice._stage_rows(write, call, query, others, amended=write.replay or decided or meta.withhold_together or meta.release_stamp) %}
   {% set table_columns, held, decided_columns = staged.others %}
   {% set columns = sluice._checked_roles(write.node, staged.columns, held + decided_columns) if meta else staged.columns %}
+  {% set converts = sluice._has_contract(write.node) or (table and table_columns != staged.columns) %}
   {% set stage = dict(
     staged, columns=columns, published=columns | rejectattr('unpublished') | list, table=table, table_columns=table_columns,
     stored_types={}, quarantine=sluice._checked_quarantine(quarantine, held, columns),
     reworked=sluice._recall('reworked:' ~ write.node.unique_id)
   ) %}
-  {% do stage.update(sluice._conversions(write, stage)) if (table and table_columns != staged.columns)
-    or sluice._has_contract(write.node) %}
+  {% do stage.update(sluice._conversions(write, stage)) if converts %}
   {{ return(dict(stage, **sluice._decisions_at_the_gate(write, rules, stage, decided, decided_columns)) if decided else stage) }}
 {% endmacro %}

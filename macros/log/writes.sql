@@ -1,12 +1,12 @@
 {# The statements that log a write, which are none in a run that is not logged: one `write` row, one `rule` row for
    each rule that has a verdict, and a `shadow` row if some of those are in shadow. #}
 {% macro _log_write_sql(write, outcome, counts, verdicts) %}
-  {% set is_odd = write.replay or write.batch_id or var('sluice_override', none) or sluice._recall('behind:' ~ write.node.unique_id) %}
-  {% set usual = not (is_odd or verdicts | selectattr('rule.shadow') | list) %}
+  {% set rules = verdicts | map(attribute='rule') | list %}
+  {% set has_modes = write.replay or write.behind or write.batch_id or var('sluice_override', none) %}
   {% set common = {
     'invocation_id': write.invocation, 'dataset': write.node.name, 'node_id': write.node.unique_id,
     'batch_id': write.batch_id, 'outcome': outcome, 'write_mode': write.mode, 'location': sluice._location(write.node),
-    'run_mode': none if usual else sluice._run_mode(write, verdicts | map(attribute='rule') | list, of_the_write=true),
+    'run_mode': sluice._run_mode(write, rules, of_the_write=true) if has_modes or rules | selectattr('shadow') | list else none,
   } %}
   {% set events = [dict(
     common, event_type='write', input_records=counts.input, output_records=counts.input - counts.dropped if outcome == 'written' else 0,
@@ -15,8 +15,7 @@
     discarded_records=counts.discarded, held_again_records=counts.held_again,
     stored_as=tojson(sluice._place_of(write.node)), run_columns=sluice._recall('run_columns:' ~ write.node.unique_id)
   )] %}
-  {% for verdict in verdicts %}
-    {% set rule = verdict.rule %}
+  {% for rule, verdict in zip(rules, verdicts) %}
     {% do events.append(dict(
       common, event_type='rule', name=rule.name, condition=rule.condition, predicate_hash=rule.hash,
       action=rule.declared if rule.shadow else rule.action, run_mode=common.run_mode and sluice._run_mode(write, [rule]),
@@ -36,7 +35,7 @@
   {% set overridden = rules | selectattr('overridden') | list or (of_the_write and '' in sluice._override().rules) %}
   {% set retry, shadow = write.batch_id and sluice._retrying(), rules | selectattr('shadow') | list %}
   {% set modes = ['override' if overridden, 'replay' if write.replay, 'retry' if retry, 'shadow' if shadow] %}
-  {{ return((['behind' if sluice._recall('behind:' ~ write.node.unique_id)] + modes) | select | join(',') or none) }}
+  {{ return((['behind' if write.behind] + modes) | select | join(',') or none) }}
 {% endmacro %}
 
 

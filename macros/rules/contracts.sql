@@ -1,6 +1,9 @@
 {# The `not_null` and `check` constraints of a contract that `contract_on_violation` opts in, as test records. A
    column's own setting wins over the model's. #}
 {% macro _contract_tests(node, unpublished) %}
+  {% if node.resource_type != 'model' %}
+    {{ return([]) }}
+  {% endif %}
   {% set for_model = sluice._meta(node).get('contract_on_violation') %}
   {% set declared = [] %}
   {% for column in node.columns.values() %}

@@ -12,13 +12,11 @@
 
 {% macro _new_plan(node) %}
   {% set meta = sluice._meta(node) if node.resource_type in ['model', 'snapshot'] else {} %}
-  {% set unpublished = sluice._names_in_meta(node, 'quarantine_only') if meta.get('quarantine_only') else [] %}
-  {% set declared = [] %}
+  {% set declared, unpublished = [], sluice._names_in_meta(node, 'quarantine_only') if meta.get('quarantine_only') else [] %}
   {% for test in sluice._index().tests.get(node.unique_id, []) | sort(attribute='name') %}
     {% do declared.append(sluice._test_record(test, node, unpublished)) %}
   {% endfor %}
-  {% set may_opt_in = node.resource_type == 'model' and (meta or sluice._has_contract(node)) %}
-  {% do declared.extend(sluice._contract_tests(node, unpublished)) if may_opt_in %}
+  {% do declared.extend(sluice._contract_tests(node, unpublished)) if meta or sluice._has_contract(node) %}
   {% set tests = sluice._with_defaults(declared, node) if declared | selectattr('defaulted') | list else declared %}
   {% do tests.append(sluice._together_test(node)) if meta.get('withhold_together') and tests | selectattr('enforced') | list %}
   {% set guarded = node.resource_type == 'snapshot' and sluice._records_deletions(node) and sluice._withholding_ancestors(node) %}

@@ -4,6 +4,7 @@
      mode        `full` (a table), `refresh` (an incremental model or a snapshot built whole), `incremental` or `view`
      strategy    see `_strategy`. A table or a view has one with no key
      replay      whether held rows are offered too
+     behind      whether the query reads everything, to catch up
      trial       whether the run reads a part of its input only, and so is not logged #}
 {% macro _new_write(node) %}
   {% set materialized = node.config.materialized %}
@@ -11,14 +12,12 @@
   {% set incremental = sluice._existing(this) if materialized == 'snapshot' else grows and is_incremental() %}
   {% set strategy = sluice._strategy(node) if grows else sluice._no_strategy() %}
   {{ return({
-    'node': node,
-    'relation': this,
-    'batch_id': model.batch.id if model.batch else none,
-    'stamp': sluice._now(),
-    'invocation': invocation_id,
+    'node': node, 'relation': this, 'batch_id': model.batch.id if model.batch else none,
+    'stamp': sluice._now(), 'invocation': invocation_id,
     'mode': 'incremental' if incremental else 'refresh' if grows else 'full' if materialized == 'table' else materialized,
     'strategy': sluice._batch_strategy(strategy, node, model.batch) if model.batch and strategy.name == 'microbatch' else strategy,
     'replay': true if incremental and sluice._switch('sluice_replay') and sluice._can_replay(node, strategy) else false,
+    'behind': sluice._recall('behind:' ~ node.unique_id),
     'trial': sluice._trial_run(),
   }) }}
 {% endmacro %}

@@ -5,8 +5,8 @@
   {% do sluice._explain_refused_writes(given) if execute and 'constraint' in given | map(attribute='message') | join | lower %}
   {% set incremental = graph.nodes.values() | selectattr('config.materialized', 'equalto', 'incremental') if sluice._building() else [] %}
   {% do sluice._follow_released_rows(sluice._plain_results(given)) if incremental | selectattr('depends_on.nodes') | list %}
-  {% set natives = sluice._building() and sluice._native_materializations() %}
-  {% if not execute or not (natives or sluice._index().concerned or sluice._logs_tests()) %}
+  {% set natives, logs_tests = sluice._building() and sluice._native_materializations(), execute and sluice._logs_tests() %}
+  {% if not execute or not (natives or sluice._index().concerned or logs_tests) %}
     {{ return('') }}
   {% endif %}
   {% do sluice._remember('gated', []) %}
@@ -15,8 +15,7 @@
   {% set ruled = sluice._ruled(results | map(attribute='id') | list) if sluice._building() else [] %}
   {% do bypassed.extend(sluice._account_for_writes(results, ruled)) if ruled %}
   {% do sluice._mention_scanned_rows(results) if results | selectattr('failures') | list %}
-  {% set unbuilt = sluice._building() and results | selectattr('status', 'in', ['error', 'skipped']) | list %}
-  {% do sluice._log_results(results, unbuilt) if (ruled and unbuilt) or sluice._logs_tests() %}
+  {% do sluice._log_results(results) if logs_tests or (ruled and results | selectattr('status', 'in', ['error', 'skipped']) | list) %}
   {% do sluice._refuse(bypassed) %}
   {{ return('') }}
 {% endmacro %}
@@ -53,7 +52,8 @@
 {% endmacro %}
 
 
-{% macro _log_results(results, unbuilt) %}
+{% macro _log_results(results) %}
+  {% set unbuilt = sluice._building() and results | selectattr('status', 'in', ['error', 'skipped']) | list %}
   {% if not sluice._trial_run() and not sluice._unknown_adapter() %}
     {% set of_tests = sluice._test_events(results) if sluice._logs_tests() else [] %}
     {% do sluice._log_events((sluice._unbuilt_events(unbuilt) if unbuilt else []) + of_tests) %}

@@ -1,10 +1,10 @@
 {# All that is wrong with the declarations of the `selected` nodes, and of the `owners`. Those that are `built` have rules. #}
 {% macro _selection_problems(selected, owners, built) %}
   {% set slips, problems, dispatched = sluice._slips(), [], [] %}
-  {% set marks = 'on_violation|is_behind|(?i:withhold.together|release.stamp|reads.late.rows)|^0 ' %}
-  {% for node in selected.values()
-    if modules.re.search(marks, [node['version'], node['config'], node['meta'], node['columns'], node['raw_code']] | join(' ')) %}
-    {% do problems.extend(sluice._problems_of_settings(node)) %}
+  {% set marks = 'on_violation|is_behind|(?i:withhold.together|release.stamp|reads.late.rows)' %}
+  {% for node in selected.values() %}
+    {% set declared = [node['config'], node['meta'], node['columns'], node['raw_code']] | string %}
+    {% do problems.extend(sluice._problems_of_settings(node)) if modules.re.search(marks, declared) or node['version'] == 0 %}
   {% endfor %}
   {% for id in (owners if slips else owners | select('in', sluice._index().concerned)) %}
     {% set plan = sluice._plan(graph.nodes[id]) %}

@@ -38,8 +38,7 @@
 {% macro _present_write(write) %}
   {% set released = write.counts.released if write.mode == 'incremental' else 0 %}
   {{ return({
-    'moment': sluice._moment(write.stamp), 'batch_id': write.batch_id,
-    'replayed': write.replay or sluice._recall('behind:' ~ write.node.unique_id),
+    'moment': sluice._moment(write.stamp), 'batch_id': write.batch_id, 'replayed': write.replay or write.behind,
     'input_records': write.counts.input - released,
     'output_records': write.counts.input - released - write.counts.dropped,
     'kind': 'batch' if write.batch_id else 'increment' if write.mode == 'incremental' else 'whole',
