@@ -51,6 +51,7 @@ databricks:
     - test_history[databricks-1.3.
     - test_snapshot[databricks-1.1.
     - test_decisions[databricks-1.0.
+  pipeline/test_stories.py: all
   constraints:
     - test_the_readmes_tests_store_their_failures_and_become_constraints
     - test_a_delta_table_is_created_with_its_checks[databricks-build
@@ -62,6 +63,7 @@ postgres:
   gate: all
   quarantine: all
   constraints: all
+  pipeline: all
   test_examples.py: all
 
 snowflake: &emulator

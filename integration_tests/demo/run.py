@@ -21,6 +21,7 @@ EXPECTED = {
     "daily_revenue": "skipped",
 }
 
+SALES = "from gold_sales order by order_date"
 SHOWN = {
     "Orders that arrived": "from bronze_orders",
     "silver_orders has those with amount > 0. The missing customer only warns": "from silver_orders",
@@ -29,6 +30,7 @@ SHOWN = {
     "silver_tickets was offered 100, -10, 50 and 0, and drops what is not above 0": "from silver_tickets",
     "gold_orders was blocked by this row, so daily_revenue was skipped": """
         select order_id, order_date, revenue, _sluice_rules from gold_orders__blocked""",
+    "gold_sales lacks the held order 102 of 5 January": SALES,
     "The event log has each write": """
         select dataset, outcome, input_records as input, output_records as output, dropped_records as dropped,
           quarantined_records as quarantined, warned_records as warned
@@ -36,6 +38,12 @@ SHOWN = {
     "and each rule": """
         select dataset, name, action, passed_records as passed, failed_records as failed, status
         from sluice_event_log where event_type = 'rule' order by event_time, name""",
+}
+
+
+SHOWN_AFTERWARDS = {
+    "Order 102 has left the quarantine": "select order_id, amount from silver_orders__quarantine",
+    "fct_sales had passed its day, so it read everything once, and gold_sales has the 50": SALES,
 }
 
 
@@ -55,6 +63,20 @@ def check_results() -> None:
         sys.exit(f"Only a blocked write of gold_orders should have stopped the build, but it gave {found}.")
 
 
+def show(queries: dict[str, str]) -> None:
+    with duckdb.connect(HERE / "build/demo.duckdb", read_only=True) as warehouse:
+        for title, query in queries.items():
+            print(f"\n{title}:")
+            warehouse.sql(query).show(max_width=120)
+
+
+def check_gold() -> None:
+    with duckdb.connect(HERE / "build/demo.duckdb", read_only=True) as warehouse:
+        sales = [amount for _, amount in warehouse.sql(SALES).fetchall()]
+    if sales != [300, 120]:
+        sys.exit(f"The corrected order should have reached gold_sales, which has {sales}.")
+
+
 def main() -> None:
     for made in ("build", "target"):
         shutil.rmtree(HERE / made, ignore_errors=True)
@@ -62,10 +84,14 @@ def main() -> None:
     run("dbt", "build", status=1)
     check_results()
     print("\nThat error is the point: a `fail` rule stopped a bad write.")
-    with duckdb.connect(HERE / "build/demo.duckdb", read_only=True) as warehouse:
-        for title, query in SHOWN.items():
-            print(f"\n{title}:")
-            warehouse.sql(query).show(max_width=120)
+    show(SHOWN)
+
+    print("\nOrder 102 has a sign that slipped. Someone corrects it, and the next build takes it to gold.")
+    correction = ("--where", "order_id = 102", "--set", "amount=50", "--reason", "A sign slipped")
+    run("sluice", "quarantine", "correct", "silver_orders", *correction)
+    run("dbt", "build", "--quiet", "--select", "silver_orders", "fct_sales+")
+    check_gold()
+    show(SHOWN_AFTERWARDS)
     run("sluice", "report", "--output", str(HERE / "report.html"))
 
 

@@ -66,6 +66,11 @@ def test_the_guide_to_adopting(project):
     assert project.column("orders", "order_id") == [2, 3]
 
 
+def test_the_guide_to_the_pipeline(project):
+    assert follow(project, "docs/pipeline.md") == [True] * 4
+    assert project.column("sales", "revenue") == [50, 250]
+
+
 def test_the_guide_to_triage(project):
     assert follow(project, "docs/triage.md") == [True] * 7
     assert project.rows("orders", "order_id, amount") == [(101, 250), (102, 50), (103, -20)]
