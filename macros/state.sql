@@ -40,7 +40,7 @@
      built:<node>                 when its write was done
      rebuilds:<node>              whether an incremental model is built whole
      behind:<node>                what `is_behind` answered
-     reworked:<node>              the columns that `held_keys` was asked for
+     reworked:<node>              see `_note_reworked`
      released:<node>              whether its write has logged a release
 
    For a model's tests:

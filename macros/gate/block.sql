@@ -13,6 +13,7 @@
     {% do lines.append('- rule ' ~ verdict.rule.name ~ ' (' ~ verdict.rule.condition ~ '): ' ~ sluice._why_it_blocks(verdict)) %}
     {% do lines.extend(['  ' ~ verdict.rule.test.message] if verdict.rule.test.message else []) %}
   {% endfor %}
+  {% do lines.append('The model is behind, so this write read all its rows again, earlier bad ones too.') if write.behind %}
   {% do lines.append(sluice._fate_of_the_table(write)) %}
   {% if rules | rejectattr('kind', 'equalto', 'table') | list %}
     {% do lines.append(sluice._where_the_rows_are(write, blocked, evidence.limit, blocking | map(attribute='failed') | sum)) %}

@@ -41,6 +41,12 @@
 {% endmacro %}
 
 
+{# For a read before a model's own transaction. An earlier model on this thread may have left dbt to commit its statements. #}
+{% macro _forget_uncommitted() %}
+  {% do sluice._take('uncommitted:' ~ thread_id) %}
+{% endmacro %}
+
+
 {# Commits where dbt will not, as in the hooks around a run. dbt refuses a commit when no statement has begun a transaction. #}
 {% macro _commit() %}
   {% do adapter.commit() if sluice._engine().transactions and sluice._take('uncommitted:' ~ thread_id) %}

@@ -76,12 +76,57 @@ async def test_a_model_whose_catching_up_fails_stays_behind(case):
     assert child.rows("id") == [1, 2]
 
 
-async def test_removing_the_last_rule_releases_the_rows(case):
-    child = case.other("child")
-    case.define(BAD, STRICT)
+async def test_a_view_that_is_not_built_again_is_looked_at_by_the_runs_that_read_it(case):
+    source, child = case.other("source"), case.other("child")
+    source.define(orders((2, 2, 2)), **MERGE)
+    case.define(copy(source), STRICT, materialized="view")
     child.define(catching_up(copy(case)), **MERGE)
     await case.build()
-    case.define(BAD)
+    for rows, rereads in [(BAD, set()), (MENDED, {child.name}), (MENDED, set())]:
+        source.offer(rows)
+        await build_only(case, source)
+        assert reread(await build_only(case, child)) == rereads
+    assert child.rows("id") == [1, 2] and not reread(await case.build())
+
+
+@pytest.mark.engines("postgres")
+async def test_a_materialized_view_in_between_has_to_be_refreshed_first(case):
+    between, child = case.other("between"), case.other("child")
+    case.define(BAD, STRICT, **MERGE)
+    between.define(copy(case), materialized="materialized_view")
+    child.define(catching_up(copy(between)), **MERGE)
+    await case.build()
+    case.offer(MENDED)
+    assert named_behind(await build_only(case, case, child)) == {child.name}
+    await case.build()
+    assert child.rows("id") == [1, 2]
+
+
+async def test_a_row_that_changes_and_is_still_bad_is_no_release(case):
+    case.define(BAD, STRICT, meta={"quarantine_key": "id"})
+    case.other("child").define(picking(copy(case), NEWER), **MERGE)
+    await case.build()
+    case.offer(orders((1, -2, 1), (2, 2, 2)))
+    assert not named_behind(await case.build())
+
+
+async def test_a_total_that_stood_in_for_held_rows_is_pointed_out(case):
+    child = case.other("child")
+    joined = f"({MENDED}) as o left join {case.sql} as c on o.id = c.id"
+    case.define(BAD, STRICT)
+    child.define(catching_up(f"select coalesce(c.id, 0) as id, max(o.ts) as ts from {joined} group by 1"), **MERGE)
+    await case.build()
+    case.offer(MENDED)
+    assert "it has caught up, but keeps 1 row that its query no longer returns" in (await case.build()).said
+
+
+@pytest.mark.parametrize("config", [{}, MERGE], ids=["table", "merge"])
+async def test_removing_the_last_rule_releases_the_rows(case, config):
+    child = case.other("child")
+    case.define(BAD, STRICT, **config)
+    child.define(catching_up(copy(case)), **MERGE)
+    await case.build()
+    case.define(BAD, **config)
     await case.build()
     assert child.rows("id") == [1, 2]
     assert not reread(await case.build())

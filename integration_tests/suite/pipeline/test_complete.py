@@ -56,7 +56,13 @@ async def test_an_ordinary_test_fails_after_the_write_and_passes_once_nothing_is
 async def test_a_wrong_measure_stops_the_write(case):
     gold = through_a_view(case, ROWS, complete("whole", measure="price"))
     outcome = await case.build(failed={gold.name: "error"})
-    assert "`measure` is price, which is not a column" in outcome.run.message(gold.name) and not gold.relations()
+    assert "`measure` is price, which is not a column" in outcome.run.message(gold.name) and "" not in gold.relations()
+
+
+async def test_a_wrong_condition_stops_the_write_and_is_named(case):
+    gold = through_a_view(case, ROWS, complete("whole", where="price > 0"))
+    outcome = await case.build(failed={gold.name: "error"})
+    assert f"{gold.name}, rule whole: " in outcome.said and "" not in gold.relations()
 
 
 def test_a_wrong_declaration_is_refused_before_any_write(project):

@@ -46,6 +46,16 @@ async def test_a_held_row_that_the_source_has_lost_stays(case):
     assert (case.rows("id"), case.held("id")) == ([2, 3], [1])
 
 
+@WRITES
+async def test_another_row_with_the_asked_value_does_not_take_a_held_rows_place(case, config):
+    condition = NEWER + " or order_id in {{ sluice.held_keys('order_id') }}"
+    case.define(picking(select(LINES, (1, 10, -1, 1), (2, 11, 2, 2)), condition), STRICT, **config)
+    await case.build()
+    case.offer(picking(select(LINES, (3, 10, 3, 3)), condition))
+    await case.build()
+    assert (case.rows("id"), case.held("id")) == ([2, 3], [1])
+
+
 async def test_an_append_neither_doubles_nor_loses_the_rows_that_share_a_held_key(case):
     condition = NEWER + " or order_id in {{ sluice.held_keys('order_id') }}"
     rows = [(1, 10, -1, 1), (2, 10, 2, 2)]
@@ -60,7 +70,7 @@ async def test_an_append_neither_doubles_nor_loses_the_rows_that_share_a_held_ke
 async def test_it_is_empty_in_a_first_build(case, kind):
     parent, absent = case.other("parent"), case.other("absent")
     parent.define(select(f"id {kind}, amt int", (1, 1), (2, 2)))
-    case.define(f"select * from {parent.sql} where amt > 1 or id in {HELD}", STRICT, **MERGE)
+    case.define(f"select * from {parent.sql} where (id in {HELD} or amt > 1)", STRICT, **MERGE)
     absent.define(f"select * from {parent.sql} where id not in {HELD}", STRICT, **MERGE)
     await case.build()
     assert (case.rows("amt"), absent.rows("amt")) == ([2], [1, 2])
@@ -79,11 +89,11 @@ async def test_a_column_is_found_as_people_spell_it_and_a_wrong_one_stops_the_wr
 
 @pytest.mark.engines("duckdb", "postgres", "databricks", "snowflake")
 async def test_a_part_of_a_group_that_the_write_replaces_is_refused(case):
-    lines = select(LINES, (1, 10, -1, 1), (2, 10, 2, 2), (3, 10, 3, 2))
+    lines = select(LINES, (1, 10, -1, 1), (2, 10, 2, 2))
     case.define(picking(lines, OR_HELD), STRICT, **DELETE_INSERT | {"unique_key": "order_id"})
     await case.build()
     assert "the others would be lost" in (await case.build(ok=False)).message
-    assert case.rows("id") == [2, 3]
+    assert case.rows("id") == [2]
 
 
 @pytest.mark.engines("duckdb", "postgres")

@@ -6,7 +6,7 @@ import pytest
 
 from harness.declare import select
 from suite.pipeline.stepping import NEWER, OR_HELD, build_only, named_behind
-from suite.shorthand import APPEND, LOOSE, MERGE, STRICT, picking
+from suite.shorthand import APPEND, DELETE_INSERT, LOOSE, MERGE, STRICT, picking
 
 STAMPED = {"meta": {"release_stamp": "loaded_at"}}
 LOADED = datetime(2024, 6, 1)
@@ -39,6 +39,18 @@ async def test_a_late_row_reaches_a_child_once_whenever_that_is_built(case, writ
     await case.build()
     assert child.rows("id") == [1, 2] and case.held("id") == []
     assert [year > 2024 for _, year in case.rows("id, extract(year from loaded_at)")] == [True, False]
+
+
+@pytest.mark.parametrize("config", [{}, DELETE_INSERT | {"unique_key": "order_id"}], ids=["table", "by_order"])
+@pytest.mark.engines("duckdb", "postgres", "databricks", "snowflake")
+async def test_a_row_that_is_mended_at_its_source_is_stamped_and_its_published_sibling_is_not(case, config):
+    child = large_child(case)
+    case.define(f"select *, 10 as order_id from ({loads(-1)}) as given", STRICT, **config, **STAMPED)
+    await case.build()
+    case.offer(f"select *, 10 as order_id from ({loads(1)}) as given")
+    await build_only(case, case)
+    await case.build()
+    assert child.rows("id") == [1, 2]
 
 
 async def test_a_load_time_of_the_run_is_renewed_for_a_row_from_the_quarantine(case):

@@ -105,6 +105,19 @@ async def test_the_others_of_a_dropped_row_are_kept_with_their_warnings(case):
     assert case.held("id, _sluice_rules") == [(1, ALONG), (3, ["small", *ALONG])]
 
 
+@pytest.mark.parametrize("write", ["merge", "append", "lookback", "anti_join"])
+async def test_the_others_of_a_dropped_row_wait_for_it(case, write):
+    dropping = [expect("paid", "amt > 0", "drop")]
+    define(case, write, *ORDER, OTHER, rules=dropping)
+    await case.build()
+    define(case, write, ORDER[0], ORDER[2], OTHER, rules=dropping)
+    await case.build(sluice_replay=True)
+    assert (case.rows("id"), case.held("id")) == ([9], [1, 3])
+    define(case, write, ORDER[0], (2, 10, 2, 6), ORDER[2], OTHER, rules=dropping)
+    await case.build(sluice_replay=True)
+    assert (case.rows("id"), case.held("id")) == ([1, 2, 3, 9], [])
+
+
 async def test_a_row_that_goes_with_another_still_blocks_the_write(case):
     define(case, "table", *ORDER, OTHER, rules=[STRICT, expect("small", "amt <> 3", "fail")])
     assert "rule small" in (await case.build(ok=False)).message

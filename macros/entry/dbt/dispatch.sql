@@ -44,6 +44,7 @@
   {% set is_built = sluice._building() and sluice._is_this(relation) %}
   {% do sluice._after_the_write() if is_built and sluice._has_rules(model.unique_id) %}
   {% do sluice._remember('built:' ~ model.unique_id, modules.datetime.datetime.now(modules.pytz.utc)) if is_built %}
+  {% do sluice._mention_outdated_rows(graph.nodes[model.unique_id]) if is_built and sluice._recall('behind:' ~ model.unique_id) %}
   {{ return(sluice._next_macro('apply_grants', adapter.dispatch('apply_grants'))(relation, grant_config, should_revoke)) }}
 {% endmacro %}
 

@@ -5,6 +5,7 @@
   {% endif %}
   {% set node = sluice._running_node() %}
   {% set is_stored = node and node.config.materialized in ['table', 'incremental', 'snapshot'] and not sluice._unknown_adapter() %}
+  {% do sluice._forget_uncommitted() if is_stored and not compiled_code %}
   {% set sql = (sluice._held_keys_sql(node, name) if is_stored else none) or sluice._no_keys_sql(name) %}
   {% do sluice._commit() if is_stored and not compiled_code %}
   {{ return(sql) }}

@@ -7,6 +7,7 @@
   {% set key = 'behind:' ~ node.unique_id %}
   {% if sluice._recall(key) is none %}
     {% do sluice._refuse(sluice._problems_about(node, [sluice._why_it_cannot_read_again(node)])) %}
+    {% do sluice._forget_uncommitted() if not compiled_code %}
     {% do sluice._remember(key, sluice._has_to_catch_up(node)) %}
     {% do sluice._commit() if not compiled_code %}
   {% endif %}

@@ -23,15 +23,42 @@
 {% endmacro %}
 
 
+{# After the write of a model that has caught up. A merge removes no row, such as a total for the customers that were missing.
+   Nor may sluice, since a table can keep rows that its source has lost. #}
+{% macro _mention_outdated_rows(node) %}
+  {% set key = sluice._strategy(node).replaced_by %}
+  {% set sql -%}
+(
+  select 1 as found
+  from {{ this }} as _sluice_stored
+  left join (
+    select distinct {% for term in key %}{{ term }} as _sluice__{{ loop.index }}, {% endfor %}1 as _sluice__returned from (
+{{ sluice._without_final_semicolon(compiled_code) }}
+    ) as _sluice_offered
+  ) as _sluice_offered on true{% for term in key %} and {{ sluice._equal(term, '_sluice__' ~ loop.index, false) }}{% endfor %}
+  where _sluice__returned is null{% for term in key %} and ({{ term }}) is not null{% endfor %}
+)
+  {%- endset %}
+  {% set can_tell = sluice._strategy(node).key == key and key and node.language == 'sql' and not sluice._runs_other_sql(node) %}
+  {% set rows = sluice._count_rows(sql) if can_tell and not sluice._trial_run() else 0 %}
+  {% do sluice._say(node.name, none, 'it has caught up, but keeps ' ~ sluice._amount(rows, 'row') ~ ' that its query no longer returns. '
+    ~ 'If those stood in for held rows, its totals are wrong, so build it with --full-refresh.') if rows %}
+{% endmacro %}
+
+
 {# For the end of a run: logs the models that have caught up, and names those that are behind. #}
 {% macro _follow_released_rows(results) %}
   {% if sluice._trial_run() or sluice._unknown_adapter() or not sluice._existing(sluice._event_log()) %}
     {{ return(none) }}
   {% endif %}
   {% set pipeline = sluice._pipeline() %}
-  {% set followed = results | selectattr('id', 'in', dict(pipeline.feeding, **sluice._as_they_are(pipeline.incremental))) | list %}
-  {% set built = followed | selectattr('status', 'in', ['success', 'succeeded']) | map(attribute='id') | list %}
-  {% if sluice._may_have_moved_rows(followed | map(attribute='id') | list, built) %}
+  {% set succeeded = results | selectattr('status', 'in', ['success', 'succeeded']) | map(attribute='id') %}
+  {% set built = succeeded | select('in', pipeline.followed) | list %}
+  {% if sluice._may_have_moved_rows(built) %}
+    {# A project's own materialization may not have told when it was done. #}
+    {% for id in built if not sluice._recall('built:' ~ id) %}
+      {% do sluice._remember('built:' ~ id, modules.datetime.datetime.now(modules.pytz.utc)) %}
+    {% endfor %}
     {% set late = sluice._late_rows(built) %}
     {% do sluice._log_events(late.events) %}
     {% do sluice._commit() %}
@@ -40,15 +67,15 @@
 {% endmacro %}
 
 
-{# Whether the log is worth a query after a run that `tried` these models and `built` those. #}
-{% macro _may_have_moved_rows(tried, built) %}
-  {% for id in tried if sluice._recall('released:' ~ id) or sluice._recall('behind:' ~ id) %}
+{# Whether the log is worth a query after a run that `built` these models. #}
+{% macro _may_have_moved_rows(built) %}
+  {% for id in sluice._pipeline().followed if sluice._recall('released:' ~ id) or sluice._recall('behind:' ~ id) %}
     {{ return(true) }}
   {% endfor %}
   {% set whole, ungated = [], [] %}
   {% for id in built %}
     {% do whole.append(id) if sluice._reads_everything(graph.nodes[id]) %}
-    {% do ungated.append(id) if id in sluice._pipeline().feeding and sluice._holds_no_more(graph.nodes[id]) %}
+    {% do ungated.append(id) if id in sluice._pipeline().feeding and not sluice._has_rules(id) %}
   {% endfor %}
   {% set upstream = sluice._reached(whole, sluice._pipeline().parents) | list %}
   {# A look into dbt's cache is slow, so models without tests are tried only for a full refresh, which is rare. #}

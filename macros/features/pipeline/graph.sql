@@ -1,7 +1,7 @@
 {# The ways by which a released row can reach an incremental model. They are worked out once in a run:
      parents, children   the ids of the models and snapshots that each one reads, and of those that read it
-     stored              those that keep rows of their own. A row passes through any other, such as a view, at once
-     incremental         the incremental models, and `feeding` the ids of all that those are built from #}
+     stored              those that keep rows of their own. A row passes through a view or an ephemeral model at once
+     incremental         the incremental models, and `feeding` the ids of all that those are built from. Both are `followed` #}
 {% macro _pipeline() %}
   {% if sluice._recall('pipeline') %}
     {{ return(sluice._recall('pipeline')) }}
@@ -13,12 +13,13 @@
     {% for parent in parents[id] %}
       {% do children.update({parent: children.get(parent, []) + [id]}) %}
     {% endfor %}
-    {% do stored.update({id: true}) if node['config']['materialized'] in ['table', 'incremental', 'snapshot'] %}
+    {% do stored.update({id: true}) if node['config']['materialized'] not in ['view', 'ephemeral'] %}
     {% do incremental.append(id) if node['config']['materialized'] == 'incremental' %}
   {% endfor %}
+  {% set feeding = sluice._reached(incremental, parents) %}
   {{ return(sluice._remember('pipeline', {
     'parents': parents, 'children': children, 'stored': stored, 'incremental': incremental,
-    'feeding': sluice._reached(incremental, parents),
+    'feeding': feeding, 'followed': dict(feeding, **sluice._as_they_are(incremental)),
   })) }}
 {% endmacro %}
 

@@ -25,7 +25,7 @@
       {% do moments.update({'read_whole': seen | max, 'caught_up': build.at}) %}
       {% do late.read.update({id: seen | max}) %}
     {% endif %}
-    {% do moments.update({'ungated': build.at}) if logged.write.get(id, 0) > logged.ungated.get(id, 0) and sluice._holds_no_more(node) %}
+    {% do moments.update({'ungated': build.at}) if id in logged.write and sluice._lets_go_without_a_gate(node, logged) %}
     {% if 'ungated' in moments or sluice._recall('released:' ~ id) %}
       {% do moments.update({'release': build.at}) %}
       {% do late.released.update({id: build.at}) %}
@@ -57,7 +57,7 @@
 {# Whether a model's build in this run takes in every late row that its parents have. #}
 {% macro _reads_everything(node) %}
   {% if node.config.materialized != 'incremental' %}
-    {{ return(node.config.materialized in ['table', 'snapshot']) }}
+    {{ return(node.unique_id in sluice._pipeline().stored) }}
   {% endif %}
   {{ return(sluice._recall('rebuilds:' ~ node.unique_id) or sluice._recall('behind:' ~ node.unique_id) or sluice._reads_late_rows(node)) }}
 {% endmacro %}
@@ -68,9 +68,8 @@
 {% endmacro %}
 
 
-{# A model that has lost its rules passes no gate. Its build writes the rows that it once held, if its query offers them. #}
-{% macro _holds_no_more(node) %}
+{# A model that has lost its rules passes no gate. Its next build may write the rows that it once held, and so may a refresh. #}
+{% macro _lets_go_without_a_gate(node, logged) %}
   {% set id = node.unique_id %}
-  {% set offers_them = node.config.materialized != 'incremental' or sluice._reads_everything(node) or sluice._recall('reworked:' ~ id) %}
-  {{ return(offers_them and not sluice._has_rules(id)) }}
+  {{ return(not sluice._has_rules(id) and (logged.write[id] > logged.ungated.get(id, 0) or sluice._recall('rebuilds:' ~ id))) }}
 {% endmacro %}

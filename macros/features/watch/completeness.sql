@@ -8,6 +8,9 @@
     {% set quarantine = sluice._own_companion(table, 'quarantine') %}
     {% set weight = sluice._weight_sql(write.node, rule, table, quarantine) if arguments.measure and quarantine else '1' %}
     {% set held = quarantine ~ ' as _sluice_held where coalesce((' ~ where ~ '), true)' %}
+    {% set error = sluice._attempt('select count(*) as found from ' ~ held, []).error if quarantine and where != 'true' else none %}
+    {% do sluice._refuse([sluice._problem(write.node.name, rule.test.name, '`where` does not run on the held rows of ' ~ node.name ~ '. '
+      ~ error)]) if error %}
     {% set current = sluice._current_versions(node, table) if node.resource_type == 'snapshot' else table ~ ' as _sluice_held' %}
     {% do counted.append({'node': node, 'held': held, 'stored': current ~ ' where ' ~ where, 'weight': weight}) if quarantine %}
   {% endfor %}

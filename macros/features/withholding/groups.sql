@@ -23,7 +23,7 @@
   {% if not sluice._offers_those_that_go_along(write, stage) %}
     {{ return('false') }}
   {% endif %}
-  {% set group, goes_along = sluice._group_sql(stage), sluice._breaks_any([{'name': 'withhold_together'}], '_sluice_rules') %}
+  {% set group, goes_along = sluice._group_sql(stage), sluice._only_goes_along() %}
   {% set offered = 'coalesce(' ~ group ~ ' in (select ' ~ group ~ ' from ' ~ stage.rows ~ ' as _sluice_offered), false)' %}
   {{ return(goes_along if write.strategy.versions_by else '(' ~ goes_along ~ ' and not ' ~ offered ~ ')') }}
 {% endmacro %}
@@ -40,3 +40,27 @@ select * from (
 ) as _sluice_held
 where _sluice__wanted = 1
 {%- endmacro %}
+
+
+{# A query for the groups whose bad row was dropped or is gone, and of which the batch has no row but those that are held. #}
+{% macro _groups_without_a_cause_sql(stage, known) -%}
+{%- set group, quarantine = sluice._group_sql(stage), stage.quarantine.relation -%}
+select _sluice__group
+from (
+  select {{ group }} as _sluice__group, case when {{ sluice._only_goes_along() }} then 0 else 1 end as _sluice__other
+  from {{ quarantine }} as _sluice_held
+  union all
+  select {{ group }}, 1
+  from {{ stage.rows }} as _sluice_offered
+  left join (select distinct {{ known.held.identity }} as _sluice__was_held from {{ quarantine }} as _sluice_held) as _sluice_held
+    on {{ known.offered.identity }} = _sluice__was_held
+  where _sluice__was_held is null
+) as _sluice_members
+group by _sluice__group
+having sum(_sluice__other) = 0
+{%- endmacro %}
+
+
+{% macro _only_goes_along() %}
+  {{ return(sluice._breaks_any([{'name': 'withhold_together'}], '_sluice_rules')) }}
+{% endmacro %}

@@ -23,19 +23,21 @@
 {% endmacro %}
 
 
-{# A query for the held rows that the table `judged` does not withhold again, with the number of `_sluice__copies` of each. #}
-{% macro _no_longer_withheld_sql(write, stage, judged) -%}
+{# A query for the held rows that the table `judged` does not withhold again, with the number of `_sluice__copies` of each. With
+   `in_any_form`, another version of a row's key counts as that row. #}
+{% macro _no_longer_withheld_sql(write, stage, judged, in_any_form=false) -%}
 {%- set known = sluice._recognition(write, stage) -%}
-select coalesce(_sluice__key, _sluice__print) as _sluice__identity, _sluice__near, sum(_sluice__side) as _sluice__copies
+select _sluice__identity, _sluice__near, sum(_sluice__side) as _sluice__copies
 from (
-  select {{ known.key }} as _sluice__key, {{ known.near }} as _sluice__near, {{ known.held.print }} as _sluice__print, 1 as _sluice__side
+  select {{ known.held.identity }} as _sluice__identity, {{ known.near }} as _sluice__near,
+    {{ known.held.print }} as _sluice__print, 1 as _sluice__side
   from {{ stage.quarantine.relation }} as _sluice_held
   union all
-  select {{ known.key }}, {{ known.near }}, {{ known.offered.print }}, -1
+  select {{ known.offered.identity }}, {{ known.near }}, {{ known.offered.print }}, -1
   from {{ judged }} as _sluice_judged
   where _sluice__fate is not null and _sluice__held is null
 ) as _sluice_both_sides
-group by _sluice__key, _sluice__near, _sluice__print
+group by _sluice__identity, _sluice__near{{ ', _sluice__print' if not in_any_form }}
 having sum(_sluice__side) > 0
 {%- endmacro %}
 

@@ -1,7 +1,7 @@
 {# The last look, under `withhold_together`. A *group* is the rows with the same values in those columns. A row that has passed is
    held all the same, unless a person has waived that, if:
      - the batch has a withheld row of its group; or
-     - it was held already, and another row of its group stays held, or was discarded while it waited. #}
+     - it was held already, and another row of its group stays held, or has been dropped or discarded. #}
 
 {# Stores the judged rows of `judgement` anew, with those rows among the withheld, and returns that table. `held` is the table of
    `_stage_held_rows`, or none. #}
@@ -98,6 +98,10 @@ from (
     where _sluice_decision = 'discard'
   ) as _sluice_discards on {{ group }} = _sluice__discarded and _sluice_quarantined_at <= _sluice_decided_at
   {%- endif %}
+  union all
+  select _sluice__group, 0, 1, 1 from (
+{{ sluice._groups_without_a_cause_sql(stage, known) }}
+  ) as _sluice_left_behind
   {%- if known.keyless %}
   union all
   select {{ group }}, 0, 0, 1 from {{ quarantine }} as _sluice_held
