@@ -17,7 +17,8 @@
   {% set verdicts = sluice._verdict(write, count.rules, stage, judgement, call) %}
   {% set stamped = sluice._with_release_stamps(write, stage, judgement) if stage.columns | selectattr('stamp') | list else judgement %}
   {% set holding = sluice._hold(write, count.rules, stage, judgement) %}
-  {% set statement = sluice._write(write, stage, stamped, holding, call) %}
+  {% set statement = sluice._snapshot_query(write, stamped, holding, call) if write.strategy.keeps_history
+    else sluice._write(write, stage, stamped, holding, call) %}
   {% do sluice._issue_ticket(write, 'writing', judgement.counts, verdicts, {'holding': holding, 'stage': stage}) %}
   {{ return(statement) }}
 {% endmacro %}

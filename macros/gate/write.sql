@@ -28,9 +28,6 @@
 
 {# Clears the way for dbt's write, and returns the statement for it, with those of `holding` in front. #}
 {% macro _write(write, stage, judgement, holding, call) %}
-  {% if write.strategy.keeps_history %}
-    {{ return(sluice._snapshot_query(write, judgement, holding, call)) }}
-  {% endif %}
   {% do sluice._drop_spared_table(write.node) if sluice._recall('spared:' ~ write.node.unique_id) %}
   {% set storing = sluice._in_place_summary(judgement.counts) if stage.is_dbts else sluice._storing_sql(write, judgement, call) %}
   {{ return((holding.before + [storing]) | join('\n;\n')) }}
