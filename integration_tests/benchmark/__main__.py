@@ -9,6 +9,7 @@ from benchmark.builds import checks, first_rule, idle, tenth
 from benchmark.constraints import constraints
 from benchmark.growth import backlog, decisions, growth, replay
 from benchmark.many_tests import many_tests
+from benchmark.pipeline import pipeline
 from benchmark.report import report
 from benchmark.suggest import suggest
 from benchmark.warehouse import warehouse
@@ -18,7 +19,7 @@ PARTS = {
     part.__name__: part
     for parts in (
         (checks, tenth, warehouse, many_tests, first_rule, idle, constraints),
-        (growth, backlog, decisions, replay, report, suggest),
+        (growth, backlog, decisions, replay, pipeline, report, suggest),
     )
     for part in parts
 }
@@ -26,7 +27,7 @@ ONLY_ON = {
     "warehouse": ["postgres"],
     "constraints": ["databricks"],
     **{part: ["duckdb"] for part in ("many_tests", "first_rule", "idle", "growth", "suggest")},
-    **{part: ["duckdb", "postgres"] for part in ("backlog", "decisions", "replay", "report")},
+    **{part: ["duckdb", "postgres"] for part in ("backlog", "decisions", "replay", "pipeline", "report")},
 }
 
 
