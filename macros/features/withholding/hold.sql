@@ -26,7 +26,7 @@
     {% set anew = sluice._replace_sql(relation, existing, sluice._withheld_rows_sql(write, stage, judgement)) %}
     {{ return({'after': anew} if write.mode == 'view' else {'before': anew}) }}
   {% elif write.mode == 'incremental' %}
-    {% set release = judgement.amended or stage.quarantine.related %}
+    {% set release = write.replay or stage.amends or stage.quarantine.related %}
     {% set added = sluice._shape_of_stage(stage) | selectattr('held_as', 'none') | list %}
     {% set noting = sluice._log_new_columns_sql(write, added) if added else [] %}
     {{ return({'before': sluice._adding_sql(write, stage, judgement), 'after': noting, 'release': release}) }}
