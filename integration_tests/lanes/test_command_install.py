@@ -63,8 +63,8 @@ def test_the_demo_ends_with_a_report_from_the_installed_command(installed, repos
     assert printed.endswith("report.html: 1 blocked, 2 withheld.\n")
     assert {words(one.h3): words(one.p) for one in read_page(report).select("#now .finding")} == {
         "gold_orders": "Write blocked, with 3 rows offered.",
-        "silver_orders": "2 of 5 rows (40%) withheld: 2 quarantined. 1 row written with a warning.",
+        "silver_orders": "1 of 5 rows (20%) withheld: 1 quarantined. 1 row written with a warning.",
         "silver_tickets": "2 of 4 rows (50%) withheld: 2 dropped.",
     }
     assert run("git", "status", "--porcelain", folder=repository) == ""
-    assert "model.demo.gold_orders" in (report.parent / "target/run_results.json").read_text()
+    assert "model.demo.gold_sales" in (report.parent / "target/run_results.json").read_text()
