@@ -19,8 +19,8 @@ import pytest
 
 from harness.declare import select
 from harness.engines import engine_named
+from harness.local_spark import MOST_CACHED_TABLES
 from harness.local_spark.client import VARIABLE, Session, SparkError
-from harness.local_spark.session import MOST_CACHED_TABLES
 from harness.project import PACKAGE, Project
 
 pytestmark = pytest.mark.engines("databricks")

@@ -7,6 +7,7 @@ from pathlib import Path
 from pyspark.sql import SparkSession
 
 from harness.jars import jars_of
+from harness.local_spark import MOST_CACHED_TABLES
 from harness.local_spark.differences import RUNTIME
 
 LIKE_DATABRICKS = {
@@ -32,7 +33,6 @@ LARGE_TABLES = {
     "spark.sql.shuffle.partitions": str(os.cpu_count()),
     "spark.databricks.delta.snapshotPartitions": "1",
 }
-MOST_CACHED_TABLES = 100
 # Planning a statement makes many short-lived objects, hence the large young generation.
 JAVA_OPTIONS = [
     "-XX:+UseSerialGC",
