@@ -1,13 +1,12 @@
 """How a write's time grows with its rules, its columns, and the rows that are stored, held and decided on."""
 
 import json
-from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from benchmark.compare import compare
-from benchmark.measure import Sample, timed_dbt
+from benchmark.measure import Sample, timed_dbt, timed_turn
 from benchmark.projects import MERGE, load_source
 from harness.declare import check, expect
 from harness.engines.base import Engine
@@ -43,16 +42,12 @@ def backlog(engine: Engine, folder: Path, rounds: int) -> None:
         query = f"select id, (id + {{{{ env_var('TURN') }}}}) % 11 as amount from {series(engine, batch)}"
         index = {"indexes": [{"columns": ["id"]}]} if engine.name == "postgres" else {}
         project.model("orders", query, expect("positive", "amount > 0", "quarantine"), **MERGE, **index)
-        merge = partial(_next_turn, project, count())
+        merge = partial(timed_turn, project, "run", count())
         merge()
         for table in ("orders", "orders__quarantine"):
             project.query(f"analyze @{table}")
         runs[f"{stored:,} stored, {stored // 10:,} held"] = merge
     compare(f"{engine.name}, a merge of {BATCH:,} rows", runs, [], rounds)
-
-
-def _next_turn(project: Project, turns: Iterator[int]) -> Sample:
-    return timed_dbt(project, "run", TURN=str(next(turns)))
 
 
 def decisions(engine: Engine, folder: Path, rounds: int) -> None:

@@ -5,6 +5,7 @@ import os
 import resource
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,3 +73,8 @@ def timed(command: list[str], folder: Path, **variables: str) -> Sample:
 def timed_dbt(project: Project, *arguments: str, **variables: str) -> Sample:
     """Keyword arguments become environment variables."""
     return timed([sys.executable, "-m", "harness.dbt", project.engine.name, *arguments], project.folder, **variables)
+
+
+def timed_turn(project: Project, command: str, turns: Iterator[int]) -> Sample:
+    """The models read the next of `turns` from the environment variable TURN."""
+    return timed_dbt(project, command, TURN=str(next(turns)))

@@ -1,12 +1,11 @@
 """What each way to keep a pipeline right adds to a build that has a `quarantine` rule alone."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from benchmark.compare import compare
-from benchmark.measure import Sample, timed_dbt
+from benchmark.measure import timed_turn
 from benchmark.projects import MERGE
 from harness.declare import check, expect
 from harness.engines.base import Engine
@@ -26,7 +25,7 @@ def pipeline(engine: Engine, folder: Path, rounds: int) -> None:
         for way in WAYS:
             project = Project(engine, folder / f"{way}-{batch}".replace(" ", "-"), threads=4)
             _define(project, way, batch)
-            runs[way] = partial(_next_batch, project, count(5))
+            runs[way] = partial(timed_turn, project, "build", count(5))
             runs[way]()
         compare(f"{engine.name}, batches of {batch:,} rows", runs, [(way, WAYS[0]) for way in WAYS[1:]], rounds)
 
@@ -43,7 +42,3 @@ def _define(project: Project, way: str, batch: int) -> None:
     sql = f"select * from {{{{ ref('lines') }}}} {{% if is_incremental(){asks} %}} where {NEWER} {{% endif %}}"
     complete = check("sluice.expect_complete", "complete", "fail", max_held="5%", measure="amount")
     project.model("sales", sql, *[complete] * (way == "expect_complete"), **MERGE)
-
-
-def _next_batch(project: Project, turns: Iterator[int]) -> Sample:
-    return timed_dbt(project, "build", TURN=str(next(turns)))

@@ -26,7 +26,11 @@
 {# After the write of a model that has caught up. A merge removes no row, such as a total for the customers that were missing.
    Nor may sluice, since a table can keep rows that its source has lost. #}
 {% macro _mention_outdated_rows(node) %}
-  {% set key = sluice._strategy(node).replaced_by %}
+  {% set strategy = sluice._strategy(node) %}
+  {% set key = strategy.replaced_by %}
+  {% if not key or key != strategy.key or node.language != 'sql' or sluice._runs_other_sql(node) or sluice._trial_run() %}
+    {{ return(none) }}
+  {% endif %}
   {% set sql -%}
 (
   select 1 as found
@@ -39,8 +43,7 @@
   where _sluice__returned is null{% for term in key %} and ({{ term }}) is not null{% endfor %}
 )
   {%- endset %}
-  {% set can_tell = sluice._strategy(node).key == key and key and node.language == 'sql' and not sluice._runs_other_sql(node) %}
-  {% set rows = sluice._count_rows(sql) if can_tell and not sluice._trial_run() else 0 %}
+  {% set rows = sluice._count_rows(sql) %}
   {% do sluice._say(node.name, none, 'it has caught up, but keeps ' ~ sluice._amount(rows, 'row') ~ ' that its query no longer returns. '
     ~ 'If those stood in for held rows, its totals are wrong, so build it with --full-refresh.') if rows %}
 {% endmacro %}

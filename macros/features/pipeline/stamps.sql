@@ -16,7 +16,7 @@
   {% endif %}
 
   {% set now = sluice._cast(dbt.current_timestamp(), column.type) if made_by_the_run else sluice._utc_as(write.stamp, column.type) %}
-  {% set came_back = '(_sluice__gone is not null' ~ (' and _sluice__stamped is null)' if earlier else ')') %}
+  {% set came_back = '(_sluice__gone is not null and _sluice__stamped is null)' if earlier else '_sluice__gone is not null' %}
   {% set late = [known and came_back, judgement.amended and '_sluice__origin is not null'] | select | list %}
   {% set sql -%}
 select

@@ -52,8 +52,7 @@ from (
   union all
   select {{ group }}, 1
   from {{ stage.rows }} as _sluice_offered
-  left join (select distinct {{ known.held.identity }} as _sluice__was_held from {{ quarantine }} as _sluice_held) as _sluice_held
-    on {{ known.offered.identity }} = _sluice__was_held
+  {{ sluice._join_was_held(stage, known) }}
   where _sluice__was_held is null
 ) as _sluice_members
 group by _sluice__group

@@ -23,6 +23,14 @@
 {% endmacro %}
 
 
+{# A join that gives an offered row `_sluice__was_held`, unless the quarantine has no row of its identity. #}
+{% macro _join_was_held(stage, known) -%}
+left join (
+  select distinct {{ known.held.identity }} as _sluice__was_held from {{ stage.quarantine.relation }} as _sluice_held
+) as _sluice_held on {{ known.offered.identity }} = _sluice__was_held
+{%- endmacro %}
+
+
 {# A query for the held rows that the table `judged` does not withhold again, with the number of `_sluice__copies` of each. With
    `in_any_form`, another version of a row's key counts as that row. #}
 {% macro _no_longer_withheld_sql(write, stage, judged, in_any_form=false) -%}

@@ -8,7 +8,7 @@
   {% if write.mode == 'view' %}
     {{ return(sluice._judge_view(write, stage, count)) }}
   {% endif %}
-  {% set amended, has_updates = write.replay or stage.amends or stage.together, sluice._counts_on_updates(write, count.rules) %}
+  {% set amended, has_updates = sluice._is_amended(write, stage), sluice._counts_on_updates(write, count.rules) %}
   {% set rules = count.rules if has_updates else count.suspects %}
   {% set judged, source = sluice._new_stage(write, 'first' if amended else 'stage'), sluice._batch_source(write, count.rules, stage) %}
   {% set first = sluice._before_sifting_sql(stage, call) if rules | rejectattr('action', 'equalto', 'warn') | list else [] %}
@@ -24,13 +24,17 @@
 {% endmacro %}
 
 
+{% macro _is_amended(write, stage) %}
+  {{ return(write.replay or stage.amends or stage.together) }}
+{% endmacro %}
+
+
 {# Judges the rows of a source into the table `judged`, after the statements `first`, and returns the counts. #}
 {% macro _judge_once(write, rules, stage, source, judged, count, first) %}
   {% set setup = first + (sluice._try_cast_setup() if source.converts else []) %}
   {% set sql = sluice._with_old_news_sql(write, rules, stage, sluice._judged_sql(write, rules, source)) %}
   {% set statistics = sluice._statistics_sql(judged, ['_sluice__fate', '_sluice__held']) %}
-  {% set is_last = not (write.replay or stage.amends or stage.together) %}
-  {% set returned = {'released': sluice._returned_rows_sql(write, stage, judged) if is_last else none} %}
+  {% set returned = {} if sluice._is_amended(write, stage) else {'released': sluice._returned_rows_sql(write, stage, judged)} %}
   {% set wanted = sluice._wanted_counts(rules, stage.columns, source.name, judged, stage.rows, '_sluice__old', [], returned) %}
   {% set row = sluice._fetch_after(setup + sluice._create_stage_sql(judged, sql) + statistics, wanted.sql)[0] %}
   {{ return(sluice._counts(wanted, row, count.input)) }}

@@ -34,11 +34,7 @@ _sluice_along as (
     from {{ judgement.rows }} as _sluice_judged
   ) as _sluice_judged on _sluice__row = _sluice__judged
   join _sluice_groups on case when _sluice__judged is null then {{ group }} else _sluice__own_group end = _sluice__group
-  {%- if known %}
-  left join (
-    select distinct {{ known.held.identity }} as _sluice__was_held from {{ stage.quarantine.relation }} as _sluice_held
-  ) as _sluice_held on {{ known.offered.identity }} = _sluice__was_held
-  {%- endif %}
+  {{ sluice._join_was_held(stage, known) if known }}
   where not coalesce(_sluice__settled, false)
     and (_sluice__in_batch > 0 or ({{ was_held }} and {{ '_sluice__lacking' if known and known.keyless else '_sluice__staying' }} > 0))
 )
