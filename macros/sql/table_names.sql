@@ -10,6 +10,11 @@
 {% endmacro %}
 
 
+{% macro _companion_kinds() %}
+  {{ return(['quarantine', 'blocked', 'dropped', 'decisions', 'metrics']) }}
+{% endmacro %}
+
+
 {# The end of the name of a table that lasts for one write. sluice replaces such tables without looking at them, so a
    hash of the model's name keeps them apart from any name that a person would choose. #}
 {% macro _scratch_kind(relation, purpose) %}

@@ -14,7 +14,7 @@
 
 {% macro _locking_sql(kind, relation) %}
   {% set form = sluice._engine()[kind] %}
-  {{ return([form | replace('<name>', sluice._literal(sluice._location(relation) ~ '.' ~ relation.identifier | lower))] if form else []) }}
+  {{ return([form | replace('<name>', sluice._literal(sluice._path_of(relation)))] if form else []) }}
 {% endmacro %}
 
 

@@ -21,6 +21,12 @@
 {% endmacro %}
 
 
+{# Likewise with the relation's name. #}
+{% macro _path_of(relation) %}
+  {{ return(sluice._location(relation) ~ '.' ~ relation.identifier | lower) }}
+{% endmacro %}
+
+
 {# The model, seed or snapshot that dbt stores as `relation`, or none. #}
 {% macro _node_stored_as(relation) %}
   {{ return(sluice._namesakes().get(sluice._location(relation) ~ '.' ~ relation.identifier | lower)) }}

@@ -31,10 +31,10 @@
    `relation` and its `columns`, and is the model's `own` unless another node has that place by now. #}
 {% macro _companions_at(node, places, kind) %}
   {% set present, found = sluice._companion(sluice._node_relation(node), kind), [] %}
-  {% set seen = [sluice._location(present) ~ '.' ~ present.identifier | lower] %}
+  {% set seen = [sluice._path_of(present)] %}
   {% for place in places %}
     {% set name = sluice._companion(place, kind, place.kept_in) %}
-    {% set path = sluice._location(name) ~ '.' ~ name.identifier | lower %}
+    {% set path = sluice._path_of(name) %}
     {% set existing = none if path in seen else sluice._own_companion(place, kind, place.kept_in) %}
     {% set columns = sluice._quarantine_columns(existing) if existing else [] %}
     {% do seen.append(path) %}

@@ -86,16 +86,17 @@
 {% macro _copies_without_a_model() %}
   {% set schemas, owned, found = {}, {}, [] %}
   {% for node in sluice._stored_nodes() %}
-    {% for kind in ['quarantine', 'blocked', 'dropped', 'decisions', 'metrics'] %}
+    {% for kind in sluice._companion_kinds() %}
       {% set copy = sluice._companion(sluice._node_relation(node), kind) %}
       {% do schemas.update({sluice._location(copy): copy}) %}
-      {% do owned.update({sluice._location(copy) ~ '.' ~ copy.identifier | lower: true}) %}
+      {% do owned.update({sluice._path_of(copy): true}) %}
     {% endfor %}
   {% endfor %}
+  {% set ending = '__(' ~ sluice._companion_kinds() | join('|') ~ ')$' %}
   {% for location, copy in schemas | dictsort if adapter.check_schema_exists(copy.database, copy.schema) %}
-    {% for name in sluice._names_beside(copy) | sort if modules.re.search('__(quarantine|blocked|dropped|decisions|metrics)$', name) %}
+    {% for name in sluice._names_beside(copy) | sort if modules.re.search(ending, name) %}
       {% set relation = sluice._existing(copy.incorporate(path={'identifier': name})) %}
-      {% if relation and location ~ '.' ~ name | lower not in owned and not sluice._node_stored_as(relation) %}
+      {% if relation and sluice._path_of(relation) not in owned and not sluice._node_stored_as(relation) %}
         {% set columns = sluice._quarantine_columns(relation) %}
         {% do found.extend([relation] if sluice._has_held_shape(columns) or sluice._has_metrics_shape(columns) else []) %}
       {% endif %}

@@ -59,7 +59,7 @@ order by stored_as nulls last, node_id, location
   {% for purpose in modules.re.findall('(?m)__sluice_(\\w+)_[0-9a-f]{6}$', names) | unique %}
     {% do wanted.append(('stage', sluice._companion(place, sluice._scratch_kind(place, purpose), place.kept_in))) %}
   {% endfor %}
-  {% for kind in ['quarantine', 'blocked', 'dropped', 'decisions', 'metrics'] if '__' ~ kind in names %}
+  {% for kind in sluice._companion_kinds() if '__' ~ kind in names %}
     {% set name = sluice._companion(place, kind, place.kept_in) %}
     {% do wanted.extend([(kind, name), ('stage', sluice._successor_name(name))]) %}
     {% for ending in modules.re.findall('(?m)__until_\\d{14}$', names) | unique %}
@@ -83,9 +83,4 @@ order by stored_as nulls last, node_id, location
     {% do sluice._note_names_beside(relation) if exists else sluice._remember(key, {}) %}
   {% endif %}
   {{ return(sluice._recall(key)) }}
-{% endmacro %}
-
-
-{% macro _path_of(relation) %}
-  {{ return(sluice._location(relation) ~ '.' ~ relation.identifier | lower) }}
 {% endmacro %}
