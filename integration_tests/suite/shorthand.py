@@ -15,6 +15,9 @@ STRICT = expect("positive", "amt > 0", "quarantine")
 LOOSE = expect("positive", "amt > -100", "quarantine")
 BLOCKING = expect("positive", "amt > 0", "fail")
 
+# A hook with which a model ends in the status `warn` on dbt 2.0.
+WARNING = "{% do exceptions.warn('Mind the gap.') if execute %}"
+
 
 def amounts(*rows):
     return select("id int, amt int", *rows)

@@ -2,9 +2,9 @@
    skipped, and those that failed before the gate. They tell which tables are stale. #}
 {% macro _ungated_events(results) %}
   {% set events = [] %}
-  {% for result in results if result.id.startswith(('model.', 'snapshot.', 'seed.')) and not sluice._has_a_write_row(result) %}
+  {% for result in results if result.is_stored and not sluice._has_a_write_row(result) %}
     {% set node = graph.nodes[result.id] %}
-    {% if result.status in ['success', 'succeeded'] %}
+    {% if result.status == 'success' %}
       {% do events.append(sluice._built_event(node)) %}
     {% elif result.status in ['skipped', 'error', 'partial success'] and node.config.materialized != 'ephemeral' %}
       {% do events.append(dict(sluice._event_of(node, 'unbuilt'), outcome='skipped' if result.status == 'skipped' else 'error')) %}
@@ -19,7 +19,7 @@
   {% if not sluice._tickets_of(result.id) %}
     {{ return(false) }}
   {% endif %}
-  {% set failed = result.status not in ['success', 'succeeded'] %}
+  {% set failed = result.status != 'success' %}
   {{ return(not sluice._is_native(graph.nodes[result.id]) or (failed and sluice._has_rules(result.id))) }}
 {% endmacro %}
 

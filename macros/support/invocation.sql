@@ -50,13 +50,15 @@
 
 
 {# The results that dbt hands to `on-run-end`, in a form that is the same on every version of it. Each has the `id` of its node,
-   its `status` in lower case, dbt's `message`, and a test's `failures`. dbt State's plugin calls a reused model a success. #}
+   whether that `is_stored` as a model, snapshot or seed, its `status` in lower case, dbt's `message`, and a test's `failures`.
+   dbt State's plugin calls a reused model a success, and dbt 2.0 gives `warn` for a success with a warning. #}
 {% macro _plain_results(results) %}
   {% set plain = [] %}
   {% for result in results %}
     {% set id, given = result.unique_id or result.node.unique_id, (result.status | string | lower).split('.')[-1] %}
-    {% set status = 'reused' if given == 'success' and (result.message or '').split(' ')[0] in ['NO-OP', 'CLONE'] else given %}
-    {% do plain.append({'id': id, 'status': status, 'message': result.message or '', 'failures': result.failures}) %}
+    {% set is_stored, is_idle = id.startswith(('model.', 'snapshot.', 'seed.')), (result.message or '').startswith(('NO-OP', 'CLONE')) %}
+    {% set status = 'reused' if given == 'success' and is_idle else 'success' if given == 'warn' and is_stored else given %}
+    {% do plain.append(dict(id=id, is_stored=is_stored, status=status, message=result.message or '', failures=result.failures)) %}
   {% endfor %}
   {{ return(plain) }}
 {% endmacro %}

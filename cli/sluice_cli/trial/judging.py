@@ -34,7 +34,7 @@ def _objection(step: Step, build: Build) -> Verdict | None:
     what = f"The model {step.name}" if step.config else "A statement"
     if result is None or result.status == "skipped":
         return Verdict("not tried", "dbt stopped before it came to this.")
-    if result.status != "success":
+    if result.status not in ("success", "warn"):
         message = result.message or ""
         is_expected = step.error and re.search(step.error, message, re.IGNORECASE)
         return None if is_expected else failure(what, message)

@@ -7,7 +7,7 @@ import pytest
 from harness.declare import expect, select
 from harness.operations import operate
 from suite.cli.command import Command, read_page, words
-from suite.shorthand import MERGE
+from suite.shorthand import MERGE, WARNING
 from suite.status.asking import VIEW, exposure, having, states, status, trust
 
 CHILDREN = [f"child_{number}" for number in range(1, 9)]
@@ -51,7 +51,8 @@ def test_children_are_stale_until_they_are_built_after_the_mending(project):
 
 
 @pytest.mark.engines("duckdb")
-def test_a_model_without_rules_that_fails_is_a_finding_until_it_is_built(project):
+@pytest.mark.parametrize("hooks", [[], [WARNING]], ids=["quietly", "with_a_warning"])
+def test_a_model_without_rules_that_fails_is_a_finding_until_it_is_built(project, hooks):
     offer(project, 5)
     project.model("plain", select("id int", 1))
     project.dbt("run")
@@ -59,7 +60,7 @@ def test_a_model_without_rules_that_fails_is_a_finding_until_it_is_built(project
     project.dbt("run", "--select", "plain", failed={"plain": "error"})
     assert "1 failed" in wrong_now(project) and "plain" in wrong_now(project)
     assert [(one["kind"], one["subject"]) for one in Command(project).message()["findings"]] == [("failed", "plain")]
-    project.model("plain", select("id int", 1))
+    project.model("plain", select("id int", 1), post_hook=hooks)
     project.dbt("run", "--select", "plain")
     assert status(project)["ok"]
 

@@ -110,8 +110,7 @@
 
 {# For the end of a run: names the test behind each of sluice's constraints that an engine's error is about. #}
 {% macro _explain_refused_writes(results) %}
-  {% for result in sluice._plain_results(results)
-      if result.status in ['error', 'partial success'] and result.id.startswith(('model.', 'seed.', 'snapshot.')) %}
+  {% for result in sluice._plain_results(results) if result.is_stored and result.status in ['error', 'partial success'] %}
     {% set node, message = graph.nodes[result.id], result.message | lower %}
     {% set names = modules.re.findall('\\bsluice_\\w*_[0-9a-f]{8}\\b', message) %}
     {% set columns = modules.re.findall('(?:null value in column|not null constraint (?:failed|violated for column):) (\\S+)', message) %}

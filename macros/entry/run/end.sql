@@ -11,12 +11,12 @@
   {% endif %}
   {% do sluice._remember('gated', []) %}
   {% set results = sluice._plain_results(given) %}
-  {% set ids, bypassed = results | map(attribute='id') | list, sluice._account_for_skipped_natives(results) if natives else [] %}
-  {% set ruled = sluice._ruled(ids) if sluice._building() else [] %}
+  {% set bypassed = sluice._account_for_skipped_natives(results) if natives else [] %}
+  {% set ruled = sluice._ruled(results | map(attribute='id') | list) if sluice._building() else [] %}
   {% do bypassed.extend(sluice._account_for_writes(results, ruled)) if ruled %}
   {% do bypassed.extend(sluice._account_for_reused(results)) if sluice._building() and 'reused' in results | map(attribute='status') %}
   {% do sluice._mention_scanned_rows(results) if results | selectattr('failures') | list %}
-  {% set others = natives or modules.re.search('(?m)^(model|snapshot|seed)[.]', ids | reject('in', ruled) | join('\n')) %}
+  {% set others = natives or results | selectattr('is_stored') | rejectattr('id', 'in', ruled) | list %}
   {% do sluice._log_results(results) if logs_tests or others or results | selectattr('status', 'in', ['error', 'skipped']) | list %}
   {% do sluice._refuse(bypassed) %}
   {{ return('') }}
@@ -36,9 +36,8 @@
   {% set bypassed, shadowed = [], [] %}
   {% for result in results | selectattr('id', 'in', ruled) %}
     {% set node, tickets = graph.nodes[result.id], sluice._tickets_of(result.id).values() | list %}
-    {% set succeeded = result.status.endswith('success') and 'partial' not in result.status %}
-    {% set written = succeeded and tickets | selectattr('phase', 'equalto', 'written') | list %}
-    {% do bypassed.extend(sluice._account_for_no_write(node, tickets, succeeded, result.message)) if not written %}
+    {% set written = result.status == 'success' and tickets | selectattr('phase', 'equalto', 'written') | list %}
+    {% do bypassed.extend(sluice._account_for_no_write(node, tickets, result)) if not written %}
     {% do shadowed.append(result.id) if sluice._tests_of(node) | selectattr('shadow') | list %}
   {% endfor %}
   {% do sluice._summarize_shadows(shadowed) if shadowed %}
@@ -46,7 +45,8 @@
 {% endmacro %}
 
 
-{% macro _account_for_no_write(node, tickets, succeeded, message) %}
+{% macro _account_for_no_write(node, tickets, result) %}
+  {% set succeeded = result.status == 'success' %}
   {% set unsettled = tickets | rejectattr('phase', 'equalto', 'blocked') | list %}
   {% if succeeded and sluice._plan(node).insists %}
     {{ return([sluice._went_round_the_gate(node)]) }}
@@ -56,7 +56,7 @@
     {% do sluice._drop_spared_table(node) %}
   {% elif unsettled %}
     {% do sluice._keep_spared_table(node) %}
-    {% do sluice._settle_failure(node, unsettled, message) %}
+    {% do sluice._settle_failure(node, unsettled, result.message) %}
   {% endif %}
   {{ return([]) }}
 {% endmacro %}

@@ -52,7 +52,7 @@
 {# For the end of a run: logs the models that have caught up, and names those that are behind. #}
 {% macro _follow_released_rows(results) %}
   {% set pipeline = sluice._pipeline() %}
-  {% set succeeded = results | selectattr('status', 'in', ['success', 'succeeded']) | map(attribute='id') %}
+  {% set succeeded = results | selectattr('status', 'equalto', 'success') | map(attribute='id') %}
   {% set built = succeeded | select('in', pipeline.followed) | list %}
   {% if sluice._may_have_moved_rows(built) %}
     {# A project's own materialization may not have told when it was done. #}

@@ -3,7 +3,7 @@
    to be older than that. Only a run that leaves a child unbuilt has to ask. #}
 {% macro _log_what_is_passed_on(results) %}
   {% set pipeline = sluice._pipeline() %}
-  {% set succeeded = results | selectattr('status', 'in', ['success', 'succeeded']) | map(attribute='id') | list %}
+  {% set succeeded = results | selectattr('status', 'equalto', 'success') | map(attribute='id') | list %}
   {% set built = sluice._as_they_are(succeeded | select('in', pipeline.stored) | list) %}
   {% set unbuilt = sluice._reached(built | list, pipeline.children) | select('in', pipeline.stored) | reject('in', built) | list %}
   {% set upstream = sluice._reached(built | list, pipeline.parents) if unbuilt else {} %}
