@@ -22,6 +22,8 @@ folder = Path(sys.argv[1])
 write(folder)
 """
 SIGNAL_AT_B = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell has its background jobs ignore it.
 def stop(event, given):
     if event == "os.rename" and given[1].endswith("b.yml"):
         os.kill(os.getpid(), {number})
