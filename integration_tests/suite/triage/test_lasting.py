@@ -137,7 +137,9 @@ async def test_a_model_with_decisions_does_not_become_a_view(case):
     case.define(orders(), STRICT, known("open"))
     decisions = await decide(case)
     case.define(orders(), STRICT, materialized="view")
-    assert decisions[0] in (await case.build(ok=False)).message and case.rows("id") == [1]
+    # BigQuery's adapter refuses the change itself, before sluice is asked.
+    cause = "Trying to create view" if case.project.engine.name == "bigquery" else decisions[0]
+    assert cause in (await case.build(ok=False)).message and case.rows("id") == [1]
 
 
 def decide_in(project):
