@@ -56,8 +56,9 @@
   {% set plain = [] %}
   {% for result in results %}
     {% set id, given = result.unique_id or result.node.unique_id, (result.status | string | lower).split('.')[-1] %}
-    {% set is_stored, is_idle = id.startswith(('model.', 'snapshot.', 'seed.')), (result.message or '').startswith(('NO-OP', 'CLONE')) %}
-    {% set status = 'reused' if given == 'success' and is_idle else 'success' if given == 'warn' and is_stored else given %}
+    {% set is_stored = id.startswith(('model.', 'snapshot.', 'seed.')) %}
+    {% set is_reused = given == 'success' and (result.message or '').split(' ')[0] in ['NO-OP', 'CLONE'] %}
+    {% set status = 'reused' if is_reused else 'success' if given == 'warn' and is_stored else given %}
     {% do plain.append(dict(id=id, is_stored=is_stored, status=status, message=result.message or '', failures=result.failures)) %}
   {% endfor %}
   {{ return(plain) }}

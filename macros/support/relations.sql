@@ -38,9 +38,8 @@
   {% set known, namesakes = sluice._recall('namesakes'), {} %}
   {% for node in (graph['nodes'].values() if known is none else []) if node['resource_type'] in ['model', 'seed', 'snapshot'] %}
     {% set name = (node.get('alias') or node['name']) | lower %}
-    {% if '__' in name or name.startswith('sluice_') %}
-      {% do namesakes.update({sluice._location(node) ~ '.' ~ name: node['resource_type'] ~ ' ' ~ node['name']}) %}
-    {% endif %}
+    {% set is_wanted = '__' in name or name.startswith('sluice_') %}
+    {% do namesakes.update({sluice._location(node) ~ '.' ~ name: node['resource_type'] ~ ' ' ~ node['name']}) if is_wanted %}
   {% endfor %}
   {{ return(sluice._remember('namesakes', namesakes) if known is none else known) }}
 {% endmacro %}

@@ -106,6 +106,13 @@ def test_a_cloned_table_gets_a_warning_and_its_tests_look_at_it(project):
     assert "cloned: dbt State reused its table, which may lack the rule small." in run.output
 
 
+def test_a_message_that_only_begins_like_the_plugins_is_no_reuse(project):
+    project.model("orders", ROWS, STRICT)
+    project.dbt("run")
+    run = project.dbt("run", ok=False, before=partial(reusing, message="CLONED 3 files"))
+    assert "orders: it has rules, but its write went round the gate" in run.output
+
+
 def test_a_reused_model_has_not_caught_up_with_released_rows(project):
     project.model("orders", ROWS, STRICT, **MERGE)
     newer = "not {{ sluice.is_behind() }} and id > 3 or {{ sluice.is_behind() }}"
