@@ -34,7 +34,7 @@ def _objection(step: Step, build: Build) -> Verdict | None:
     what = f"The model {step.name}" if step.config else "A statement"
     if result is None or result.status == "skipped":
         return Verdict("not tried", "dbt stopped before it came to this.")
-    if result.status not in ("success", "warn"):
+    if not result.is_ok:
         message = result.message or ""
         is_expected = step.error and re.search(step.error, message, re.IGNORECASE)
         return None if is_expected else failure(what, message)
@@ -54,6 +54,6 @@ def _wrong_rows(step: Step, build: Build) -> Verdict | None:
 def _failed_test(step: Step, build: Build) -> Verdict | None:
     for name in step.tests:
         result = build.results.get(name)
-        if result is None or result.status not in ("pass", "warn"):
+        if result is None or not result.is_ok:
             return failure(f"The test {name}", (result and result.message) or "")
     return None

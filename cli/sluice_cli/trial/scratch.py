@@ -32,6 +32,11 @@ class Result(BaseModel):
     status: str
     message: str | None = None
 
+    @property
+    def is_ok(self) -> bool:
+        """A test can end in `warn`, and on dbt 2.0 so does a model that succeeds with a warning."""
+        return self.status in ("success", "pass", "warn")
+
 
 @dataclass(frozen=True)
 class Build:

@@ -11,11 +11,11 @@ import pytest
 from harness.command import dbt_of
 from harness.project import PACKAGE
 from sluice_cli.dbt import client
-from sluice_cli.trial.probes import read_probes
+from sluice_cli.trial.probes import Probe, Step, read_probes
 from sluice_cli.trial.running import WHOLE_RUN
 from sluice_cli.trial.target import Target
 from suite.cli.command import sluice
-from suite.shorthand import write_profile
+from suite.shorthand import WARNING, write_profile
 
 pytestmark = pytest.mark.engines("duckdb", "postgres", "databricks")
 
@@ -134,6 +134,18 @@ def test_what_fails_without_sluice_too_is_not_tried(project):
         ended = trial(project, "--package", hollow_package(project))
     result, why = table_of(ended)["A fail rule stops a streaming table's update"]
     assert result == "not tried" and "without sluice either" in why
+
+
+@pytest.mark.engines("duckdb")
+def test_a_model_that_warns_passes_and_one_that_throws_does_not(project):
+    config = {"materialized": "table", "post_hook": WARNING}
+    probes = [
+        Probe(claim="Warns", rounds=[[Step(sql="select 1 as id", config=config)]]),
+        Probe(claim="Throws", rounds=[[Step(sql="select cast('x' as int) as id", config=config)]]),
+    ]
+    with dbt_of(project), patch("sluice_cli.trial.command.read_probes", lambda: probes):
+        ended = trial(project)
+    assert (claims(ended, "passed"), claims(ended, "FAILED")) == ({WHOLE_RUN, "Warns"}, {"Throws"})
 
 
 @pytest.mark.engines("duckdb")
