@@ -56,9 +56,9 @@
     where event_type in ('write', 'built', 'unbuilt')
     group by node_id, invocation_id
   ),
-  stops as ({{ sluice._stopped_builds_sql() }}),
-  batches as ({{ sluice._stopped_batches_sql() }}),
-  counts as ({{ sluice._held_counts_sql() }}),
+  stops as ({{ sluice._stopped_builds_sql('builds') }}),
+  batches as ({{ sluice._stopped_batches_sql('logged') }}),
+  counts as ({{ sluice._held_counts_sql('logged') }}),
   late_rows as (
     select node_id,
       max(case when event_type = 'release' then event_time end) as released_at,
@@ -87,21 +87,21 @@
 
 
 {# From `builds`: when each model was last written, failed, blocked, stopped after a write, and written after a stop. #}
-{% macro _stopped_builds_sql() %}
+{% macro _stopped_builds_sql(builds) %}
 select node_id,
   max(case when gravity = 0 then ended_at end) as written_at,
   max(case when gravity = 2 then ended_at end) as failed_at,
   max(case when gravity = 3 then ended_at end) as blocked_at,
   max(case when gravity > 0 and gravity_before = 0 then ended_at end) as stopped_at,
   max(case when gravity = 0 and gravity_before > 0 then ended_at end) as recovered_at
-from (select *, lag(gravity, 1, 0) over (partition by node_id order by ended_at) as gravity_before from builds) as builds
+from (select *, lag(gravity, 1, 0) over (partition by node_id order by ended_at) as gravity_before from {{ builds }}) as builds
 group by node_id
 {% endmacro %}
 
 
 {# From `logged`: since when a stopped batch of each model has been missing, and when one was last made up for. Batches from
    before a rebuild do not count. #}
-{% macro _stopped_batches_sql() %}
+{% macro _stopped_batches_sql(logged) %}
 select node_id,
   min(case when gravity > 0 and gravity_after is null then event_time end) as missing_since,
   max(case when gravity_after is null then gravity end) as missing_gravity,
@@ -112,8 +112,8 @@ from (
     lead(gravity) over (partition by node_id, batch_id order by event_time) as gravity_after,
     max(case when gravity = 0 and (batch_id is null or write_mode = 'refresh') then event_time end)
       over (partition by node_id) as rebuilt_at
-  from logged
-  where event_type in ('write', 'built') and node_id in (select node_id from logged where batch_id is not null and gravity > 0)
+  from {{ logged }}
+  where event_type in ('write', 'built') and node_id in (select node_id from {{ logged }} where batch_id is not null and gravity > 0)
 ) as batches
 where batch_id is not null and coalesce(event_time >= rebuilt_at, true)
 group by node_id
@@ -121,7 +121,7 @@ group by node_id
 
 
 {# From `logged`: the last count of each quarantine, and when it last began to hold rows and gave some up. #}
-{% macro _held_counts_sql() %}
+{% macro _held_counts_sql(logged) %}
 select node_id,
   max(case when next_count is null then held_rows end) as held,
   max(case when is_counted then 1 else 0 end) as was_counted,
@@ -131,7 +131,7 @@ from (
   select node_id, event_type, event_time, released_records, held_rows, is_counted,
     lag(held_rows) over (partition by node_id order by event_time) as count_before,
     lead(held_rows) over (partition by node_id order by event_time) as next_count
-  from logged
+  from {{ logged }}
   where held_rows is not null
 ) as counts
 group by node_id

@@ -93,7 +93,7 @@
     {% endfor %}
   {% endfor %}
   {% set ending = '__(' ~ sluice._companion_kinds() | join('|') ~ ')$' %}
-  {% for location, copy in schemas | dictsort if adapter.check_schema_exists(copy.database, copy.schema) %}
+  {% for copy in schemas | dictsort | map('last') if adapter.check_schema_exists(copy.database, copy.schema) %}
     {% for name in sluice._names_beside(copy) | sort if modules.re.search(ending, name) %}
       {% set relation = sluice._existing(copy.incorporate(path={'identifier': name})) %}
       {% if relation and sluice._path_of(relation) not in owned and not sluice._node_stored_as(relation) %}
