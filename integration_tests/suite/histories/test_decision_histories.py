@@ -16,6 +16,8 @@ from suite.histories.deciding import Ledger, Row, decision_histories
 from suite.histories.drawing import COUNT, IN_ONE_PROJECT, drawn
 
 COLUMNS = "serial int, id int, amt int, ts timestamp, status text"
+# What `timestamptz` is called where it has another name.
+ZONED = {"databricks": "timestamp", "bigquery": "timestamp", "snowflake": "timestamp_tz"}
 SET_ZONE = "set time zone '{}'"
 FILTERS = {
     "watermark": "ts > (select max(ts) from {{ this }})",
@@ -33,7 +35,7 @@ def current(ledger, history):
 
 
 def query(case, history, shape, rows, last):
-    zoned = "timestamp" if case.engine in ("databricks", "bigquery") else shape.ts_type
+    zoned = ZONED.get(case.engine, shape.ts_type) if shape.ts_type == "timestamptz" else shape.ts_type
     made = ", {{ dbt.current_timestamp() }} as loaded_at" * history.has_load_time
     typed = f"serial, id, cast(amt as {shape.amt_type}) as amt, cast(ts as {zoned}) as ts, status"
     source = f"select {typed}, serial * 2 as {shape.note}{made} from ({select(COLUMNS, *map(astuple, rows))}) as given"
