@@ -27,6 +27,8 @@ bigquery:
     - test_a_value_is_judged_as_the_table_will_store_it[bigquery-float
     - test_a_value_is_judged_as_the_table_will_store_it[bigquery-timestamp
     - test_a_value_that_no_longer_casts_stays_and_the_others_are_written[bigquery-table_keeps_text
+  BigQuery has no operator for a remainder:
+    - test_a_remainder_in_a_threshold_is_no_percentage
   The example project is written with VALUES, which BigQuery lacks:
     - ecosystem/test_clean_data.py
 dbt2:

@@ -78,12 +78,19 @@ async def test_a_percentage_leaves_the_other_threshold_and_the_count_as_they_wer
         listed("mixed", error_if=">5", warn_if=">1%"),
         listed("rare", error_if=">5", warn_if=">60%"),
         expect("limited", "n = 1", limit=2, warn_if=">40%", error_if=">5"),
-        expect("odd", "n = 1", error_if="% 2 = 1"),
-        expect("odd_rule", "n = 1", "warn", error_if="% 2 = 1"),
     )
     run = await case.build()
     assert run.verdict("mixed") == run.verdict("plain") == ("warn", 1)
     assert (run.verdict("rare")[0], run.verdict("limited")) == ("pass", ("warn", 2))
+
+
+async def test_a_remainder_in_a_threshold_is_no_percentage(case):
+    case.define(
+        select("n int", *[1] * 10, *[2] * 10),
+        expect("odd", "n = 1", error_if="% 2 = 1"),
+        expect("odd_rule", "n = 1", "warn", error_if="% 2 = 1"),
+    )
+    run = await case.build()
     assert run.verdict("odd") == run.verdict("odd_rule") == ("warn", 10)
 
 
