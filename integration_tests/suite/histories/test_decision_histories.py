@@ -25,7 +25,8 @@ FILTERS = {
     "new": "serial > <last>",
     "all": "true",
 }
-CORRECTIONS = {"amt": "7", "id": "abs(id)", "status": "'open'"}
+# The days are those from 2024 to 2204, since BigQuery takes no years from a timestamp.
+CORRECTIONS = {"amt": "7", "id": "abs(id)", "status": "'open'", "ts": "ts - interval '65743' day"}
 
 
 def current(ledger, history):
@@ -50,7 +51,7 @@ def checks_of(case, history, shape):
     rules = [
         expect(f"{case.name}_{shape.rule_name}", "amt > 0", "quarantine", **meta),
         expect(f"{case.name}_has_id", "id > 0", "quarantine", **meta),
-        expect(f"{case.name}_past", "ts < date '2100-01-01'", "quarantine", **meta),
+        expect(f"{case.name}_past", "ts < timestamp '2100-01-01 00:00:00'", "quarantine", **meta),
         {"accepted_values": known},
     ]
     key = [check("unique", f"{case.name}_once", None, {"severity": "warn"}, column_name="serial")]
@@ -100,7 +101,7 @@ async def decide(case, history, ledger, held, kind, number):
         serial = held[number % len(held)].serial
         row, operation = ledger.corrected(serial), kind.split()[0]
         values = {name: getattr(row.mended(), name) for name in sorted(row.faults or {"amt"})}
-        changes = {name: CORRECTIONS.get(name, "ts - interval '180' year") for name in values}
+        changes = {name: CORRECTIONS[name] for name in values}
         if kind == "correct badly":
             values, changes = {"amt": -99}, {"amt": "-99"}
         if operation == "accept" and serial in ledger.serials("correct"):
