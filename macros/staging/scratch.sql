@@ -79,7 +79,8 @@
    have the batch's id in their purpose. #}
 {% macro _dead_stages(write) %}
   {% set purposes = [
-    'passing', 'changes', 'fresh', 'stamped', 'held', 'decided', 'waiting', 'standing', 'missing', 'first', 'apart', 'stage', 'offered',
+    'passing', 'changes', 'fresh', 'stamped', 'held', 'local', 'decided', 'waiting', 'standing', 'missing', 'first', 'apart',
+    'stage', 'offered',
   ] %}
   {% if write.batch_id %}
     {% set names = sluice._names_beside(sluice._stage_in_schema(write, 'stage')) %}

@@ -38,11 +38,13 @@
 {% endmacro %}
 
 
-{# A copy's `columns` without those that `quarantine_exclude` names, and without the corrections of those. #}
+{# A copy's `columns` without those that `quarantine_exclude` names, and without their corrections and their local times. #}
 {% macro _without_excluded(node, columns) %}
   {% set excluded = [] %}
   {% for column in sluice._column_roles(node, columns).columns if column.excluded %}
-    {% do excluded.extend([column.id, sluice._corrected_name(column)]) %}
+    {% for id in [column.id, sluice._corrected_name(column)] %}
+      {% do excluded.extend([id, sluice._local_name(id)]) %}
+    {% endfor %}
   {% endfor %}
   {{ return(columns | rejectattr('id', 'in', excluded) | list) }}
 {% endmacro %}

@@ -52,7 +52,7 @@ where _sluice_decision in ('correct', 'accept', 'discard')
    in force. With a `stage` they are copied there, so that all the statements of a write see the same ones.
      node, key  the model, and the ids of its key
      rows       the decisions in force, to put after `from`
-     columns    theirs: see `_column_roles`
+     columns    theirs: see `_column_roles` and `_with_local_columns`
      groups     one for each basis and each set of columns that a row came with. It has the basis, with today's `rules` in it. It
                 also has `came_with`, SQL for the decisions `among` it, and the `kinds` of those
      waived     for each of today's `rules` that is waived for any row, the names by which waivers know it #}
@@ -62,7 +62,8 @@ where _sluice_decision in ('correct', 'accept', 'discard')
   {% endif %}
   {% set has_bases = '_sluice_basis' in sluice._by_id(decisions.columns) %}
   {% set every_row = decisions.relation if has_bases else '(' ~ sluice._with_bases_sql(node, decisions, rules) ~ ')' %}
-  {% set live = sluice._live_decisions_sql(every_row, decisions.relation) %}
+  {% set columns = sluice._with_local_columns(sluice._column_roles(node, decisions.columns).columns) %}
+  {% set live = sluice._live_decisions_sql(sluice._in_this_zone(every_row, columns), decisions.relation) %}
   {% set rows = stage or '(\n' ~ live ~ '\n)' %}
   {% set sql = 'select distinct _sluice_columns as ids, _sluice_basis as basis, _sluice_decision as kind from ' ~ rows
     ~ ' as _sluice_decisions order by 2, 1, 3' %}
@@ -77,7 +78,6 @@ where _sluice_decision in ('correct', 'accept', 'discard')
       {% do waived.update({name: (waived.get(name, []) + earlier) | unique(case_sensitive=true) | list}) %}
     {% endfor %}
   {% endfor %}
-  {% set columns = sluice._column_roles(node, decisions.columns).columns %}
   {% set key = sluice._row_key(node, sluice._models_columns(columns)) if found else none %}
   {{ return({
     'node': node, 'key': key.columns | map(attribute='id') | list if key else [], 'rows': rows, 'columns': columns, 'waived': waived,

@@ -15,8 +15,7 @@
   {% for id, column in given.items() if id in recorded %}
     {% set same = column.type == recorded[id].type %}
     {% do comparable.append(id) if same or sluice._can_compare(recorded[id].type, column.type) %}
-    {% set are_times = sluice._type_family(column.type) == 'time' and sluice._type_family(recorded[id].type) == 'time' %}
-    {% do rezoned.append(id) if are_times and not same %}
+    {% do rezoned.append(id) if (recorded[id].local or not same) and sluice._are_times(column.type, recorded[id].type) %}
   {% endfor %}
   {% for group in standing.groups %}
     {% set whole = group.came_with | reject('in', ignored + group.per_run) | list %}
@@ -50,17 +49,6 @@
     {% do ways.append(key | join(' is not null and ') ~ ' is not null') %}
   {% endif %}
   {{ return('((' ~ ways | join(') or (') ~ '))' if ways else 'false') }}
-{% endmacro %}
-
-
-{# The `columns`, with seconds since 1970 for those that have these `ids`. #}
-{% macro _in_utc(columns, ids) %}
-  {% set changed = [] %}
-  {% for column in columns %}
-    {% set seconds = 'cast(' ~ sluice._epoch(column.quoted) ~ ' as ' ~ sluice._double() ~ ')' if column.id in ids else none %}
-    {% do changed.append(dict(column, quoted=seconds, type=sluice._double()) if seconds else column) %}
-  {% endfor %}
-  {{ return(changed) }}
 {% endmacro %}
 
 

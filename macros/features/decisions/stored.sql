@@ -54,6 +54,7 @@ select distinct _sluice__found from (
 
 {# The decisions, with the corrections and the waivers that their own rows have. #}
 {% macro _as_corrected_sql(standing) %}
-  {% set carried = sluice._as_they_are(['_sluice_decision', '_sluice_columns', '_sluice_basis']) %}
+  {% set local_times = standing.columns | selectattr('local') | map(attribute='local.quoted') | list %}
+  {% set carried = sluice._as_they_are(['_sluice_decision', '_sluice_columns', '_sluice_basis'] + local_times) %}
   {{ return(sluice._decided_sql(standing, standing.rows, sluice._models_columns(standing.columns), carried)) }}
 {% endmacro %}

@@ -114,6 +114,6 @@ where {{ key }} in (select {{ key }} from {{ sluice._chosen_breaking(operation, 
   {%- endset %}
   {% set stage = sluice._operations_stage(operation, 'decided', sql) %}
   {% if stage.rows %}
-    {% do sluice._add_stage_to(operation, sluice._tables_of(operation.node).decisions, stage) %}
+    {% do sluice._add_decisions(operation, sluice._tables_of(operation.node).decisions, stage) %}
   {% endif %}
 {% endmacro %}

@@ -55,7 +55,7 @@ from {{ rows }} as _sluice_held
   {%- endset %}
   {% set stage = sluice._operations_stage(operation, 'decided', sql) %}
   {% if stage.rows %}
-    {% do sluice._add_stage_to(operation, operation.decisions, stage) %}
+    {% do sluice._add_decisions(operation, operation.decisions, stage) %}
   {% endif %}
   {{ return(stage.rows) }}
 {% endmacro %}

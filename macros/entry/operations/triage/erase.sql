@@ -137,7 +137,7 @@ where {{ "_sluice_decision <> 'erase' and " if sluice._has_decisions_shape(copy.
 {% macro _record_erasure(operation, rows, reason) %}
   {% set decision = sluice._decision_columns_sql(operation, 'erase', reason, {'_sluice_erased': 'cast(' ~ rows ~ ' as bigint)'}) %}
   {% set record = 'select ' ~ sluice._never_held_sql() ~ ',\n  ' ~ decision %}
-  {% do sluice._add_stage_to(operation, operation.decisions, sluice._operations_stage(operation, 'decided', record)) %}
+  {% do sluice._add_decisions(operation, operation.decisions, sluice._operations_stage(operation, 'decided', record)) %}
 {% endmacro %}
 
 

@@ -93,6 +93,6 @@ where _sluice__leaving > 0
   {% do sluice._add_stage_to(operation, operation.quarantine, held, same_row) %}
 
   {% set record = 'select *,\n  ' ~ sluice._decision_columns_sql(operation, 'evict', reason) ~ '\nfrom ' ~ held.relation %}
-  {% do sluice._add_stage_to(operation, operation.decisions, sluice._operations_stage(operation, 'decided', record)) %}
+  {% do sluice._add_decisions(operation, operation.decisions, sluice._operations_stage(operation, 'decided', record)) %}
   {% do sluice._run_all(sluice._swap_sql(write, table.relation, table.columns, "''", 'select * from ' ~ changes)) %}
 {% endmacro %}

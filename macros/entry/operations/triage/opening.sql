@@ -95,6 +95,16 @@
 {% endmacro %}
 
 
+{# The same for the table of `decisions`, which keeps as they came the times that it widens. #}
+{% macro _add_decisions(operation, decisions, stage) %}
+  {% set earlier = sluice._keeping_local_times_sql(decisions, stage.columns) %}
+  {% set added = sluice._keeping_local_times_sql(stage, decisions.columns) %}
+  {% do sluice._run_all(sluice._replace_sql(decisions.relation, decisions.relation, earlier)) if earlier %}
+  {% set table = sluice._tables_of(operation.node).decisions if earlier else decisions %}
+  {% do sluice._add_stage_to(operation, table, sluice._operations_stage(operation, 'local', added) if added else stage) %}
+{% endmacro %}
+
+
 {# Stops the operation for each of the `problems`, which are sentences about its model or none. #}
 {% macro _refuse_for(node, problems) %}
   {% do sluice._refuse(sluice._problems_about(node, problems)) %}

@@ -21,7 +21,7 @@
   {% endif %}
   {% set given = {'_sluice_undoes': sluice._text(id), '_sluice_columns': '_sluice_columns'} %}
   {% set record = selected ~ ',\n  ' ~ sluice._decision_columns_sql(operation, 'undo', sluice._given_text(reason), given) ~ rows %}
-  {% do sluice._add_stage_to(operation, operation.decisions, sluice._operations_stage(operation, 'decided', record)) %}
+  {% do sluice._add_decisions(operation, operation.decisions, sluice._operations_stage(operation, 'decided', record)) %}
 
   {% set lines = ['undid ' ~ what ~ ', as decision ' ~ operation.id ~ '.', sluice._after_undoing(node, found.kind)] %}
   {{ return(sluice._close_operation(operation, sluice._outcome(node.name, found.rows, lines, operation.id))) }}
