@@ -35,7 +35,7 @@ class Result(BaseModel):
     @property
     def is_ok(self) -> bool:
         """A test can end in `warn`, and on dbt 2.0 so does a model that succeeds with a warning."""
-        return self.status in ("success", "pass", "warn")
+        return self.status in ("warn", "pass" if self.unique_id.startswith("test.") else "success")
 
 
 @dataclass(frozen=True)
