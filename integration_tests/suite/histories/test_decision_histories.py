@@ -36,9 +36,9 @@ def current(ledger, history):
 
 
 def query(case, history, shape, rows, last):
-    zoned = ZONED.get(case.engine, shape.ts_type) if shape.ts_type == "timestamptz" else shape.ts_type
+    ts_type = {"timestamp": "timestamp", "timestamptz": ZONED.get(case.engine, "timestamptz")}[shape.ts_type]
     made = ", {{ dbt.current_timestamp() }} as loaded_at" * history.has_load_time
-    typed = f"serial, id, cast(amt as {shape.amt_type}) as amt, cast(ts as {zoned}) as ts, status"
+    typed = f"serial, id, cast(amt as {shape.amt_type}) as amt, cast(ts as {ts_type}) as ts, status"
     source = f"select {typed}, serial * 2 as {shape.note}{made} from ({select(COLUMNS, *map(astuple, rows))}) as given"
     picked = FILTERS[history.picks].replace("<last>", str(last))
     return f"select * from ({source}) as source {{% if is_incremental() %}} where {picked} {{% endif %}}"
