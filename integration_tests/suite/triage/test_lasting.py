@@ -100,8 +100,11 @@ async def test_a_corrected_time_keeps_its_hour_when_decisions_differ_in_their_zo
         changes = {"amt": "-amt", "ts": "ts + interval '3' hour"}
         await case.operate("correct", where=f"id = {key}", set=changes, reason="Seen")
     case.define(orders("id, amt, cast(ts as timestamptz) as ts"), STRICT, pre_hook=IN_CHICAGO)
+    by_hand = "cast(case when amt < 0 then ts + interval '3' hour else ts end as timestamptz)"
+    twin = case.other("twin")
+    twin.define(orders(f"id, {by_hand} as ts"), pre_hook=IN_CHICAGO)
     await case.build()
-    assert case.rows("id, extract(hour from ts at time zone 'America/Chicago')") == [(1, 0), (2, 3), (3, 0), (4, 3)]
+    assert case.rows("id, extract(epoch from ts)") == twin.rows("id, extract(epoch from ts)")
 
 
 @pytest.mark.engines("duckdb", "postgres", "databricks", "snowflake")
