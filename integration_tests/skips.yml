@@ -37,6 +37,8 @@ dbt2:
     - test_each_probe_fails_on_a_package
   The alpha stops the whole build, with no results, at a materialization that the adapter lacks:
     - test_what_fails_without_sluice_too_is_not_tried
+  The alpha keeps no session, so no later statement has the zone that a header sets:
+    - test_an_eviction_judges_in_the_zone_of_the_model_and_then_goes_back_to_its_own[duckdb-header
   # Tests of the harness for dbt-core, and tests that reach into its Python. They show no fault of dbt 2.0.
   The test is about how the harness runs dbt-core:
     - test_the_shortcuts_leave_the_manifest_that_plain_dbt_does

@@ -19,6 +19,7 @@
   {% set holding = sluice._hold(write, count.rules, stage, judgement) %}
   {% set statement = sluice._snapshot_query(write, stamped, holding, call) if write.strategy.keeps_history
     else sluice._write(write, stage, stamped, holding, call) %}
-  {% do sluice._issue_ticket(write, 'writing', judgement.counts, verdicts, {'holding': holding, 'stage': stage, 'held': count.held}) %}
+  {% set zoned = dict(write, zone=sluice._session_zone()) if pre_hooks or config.get('sql_header') else write %}
+  {% do sluice._issue_ticket(zoned, 'writing', judgement.counts, verdicts, {'holding': holding, 'stage': stage, 'held': count.held}) %}
   {{ return(statement) }}
 {% endmacro %}

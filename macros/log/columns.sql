@@ -13,7 +13,7 @@
     'action', 'passed_records', 'failed_records', 'status', 'input_records', 'output_records', 'dropped_records', 'quarantined_records',
     'warned_records', 'write_mode', 'run_mode', 'test_id', 'test_failures', 'tied_records', 'message', 'location', 'released_records',
     'corrected_records', 'accepted_records', 'discarded_records', 'held_again_records', 'blocks_at', 'stored_as', 'run_columns',
-    'held_records', 'repeated_records', 'repeated_bad_records',
+    'held_records', 'repeated_records', 'repeated_bad_records', 'time_zone',
   ]) }}
 {% endmacro %}
 

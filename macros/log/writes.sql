@@ -12,7 +12,7 @@
     common, event_type='write', input_records=counts.input, output_records=counts.input - counts.dropped if outcome == 'written' else 0,
     dropped_records=counts.dropped, repeated_bad_records=counts.repeated_dropped, quarantined_records=counts.quarantined,
     warned_records=counts.warned, released_records=counts.released, corrected_records=counts.corrected, accepted_records=counts.accepted,
-    discarded_records=counts.discarded, held_again_records=counts.held_again, held_records=counts.held,
+    discarded_records=counts.discarded, held_again_records=counts.held_again, held_records=counts.held, time_zone=write.zone,
     stored_as=tojson(sluice._place_of(write.node)), run_columns=sluice._recall('run_columns:' ~ write.node.unique_id)
   )] %}
   {% for rule, verdict in zip(rules, verdicts) %}
@@ -61,6 +61,20 @@
     where invocation_id = {{ sluice._literal(invocation_id) }} and node_id = {{ sluice._literal(node.unique_id) }} and event_type = 'write'
   {% endset %}
   {{ return(sluice._fetch(sql) | map(attribute='batch_id') | list) }}
+{% endmacro %}
+
+
+{# The time zone of the model's latest write, or none if that ran no pre-hook or header. #}
+{% macro _logged_zone(node) %}
+  {% set events = sluice._logged_events() %}
+  {% set sql %}
+    select time_zone from {{ events }} as events
+    where {{ sluice._events_of(node) }} and event_type = 'write' and outcome = 'written'
+    order by event_time desc
+    limit 1
+  {% endset %}
+  {% set found = sluice._fetch(sql) if events else [] %}
+  {{ return(found[0].time_zone if found else none) }}
 {% endmacro %}
 
 

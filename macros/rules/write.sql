@@ -5,7 +5,8 @@
      strategy    see `_strategy`. A table or a view has one with no key
      replay      whether held rows are offered too
      behind      whether the query reads everything, to catch up
-     trial       whether the run reads a part of its input only, and so is not logged #}
+     trial       whether the run reads a part of its input only, and so is not logged
+     zone        the session's time zone, on the ticket of a write that has a pre-hook or a header #}
 {% macro _new_write(node) %}
   {% set materialized = node.config.materialized %}
   {% set grows = materialized in ['incremental', 'snapshot'] %}
@@ -18,7 +19,7 @@
     'strategy': sluice._batch_strategy(strategy, node, model.batch) if model.batch and strategy.name == 'microbatch' else strategy,
     'replay': true if incremental and sluice._switch('sluice_replay') and sluice._can_replay(node, strategy) else false,
     'behind': sluice._recall('behind:' ~ node.unique_id),
-    'trial': sluice._trial_run(),
+    'trial': sluice._trial_run(), 'zone': none,
   }) }}
 {% endmacro %}
 

@@ -40,6 +40,7 @@
      table_options           what follows the name in `create table`
      statistics              the statement that tells the planner of a new table
      current_user, lock, shared_lock    see staging/operations.sql
+     session_zone            the name of the session's time zone, where `set time zone` changes it
 
    Any other entry names the engine's own macro for a job. The macro that reads the entry describes the job, and does it
    in the standard way if there is no entry. docs/development/adding-an-engine.md lists them. #}

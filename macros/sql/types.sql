@@ -15,6 +15,11 @@
 {% endmacro %}
 
 
+{% macro _are_times(one, other) %}
+  {{ return(sluice._type_family(one) == 'time' and sluice._type_family(other) == 'time') }}
+{% endmacro %}
+
+
 {# Whether a value of one type is stored as it is in the other. Text of a fixed length is padded. #}
 {% macro _alike(one, other) %}
   {% set any_length = '(?i)(text|string|varchar|character varying)(\\(\\d+\\))?$' %}

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -101,6 +102,17 @@ def test_the_report_reads_the_rates_and_the_decisions(project, stored):
     assert rows(page, ".rules")[0][2] == "66.7% 2 of 3 rows"
     states = [now for *_, now in rows(page, ".decisions")]
     assert states == ["stands", "stands Waives stocked with no end", "stands Sets qty"]
+
+
+@pytest.mark.parametrize("stored", FORMATS[5:], ids=lambda path: path.stem)
+def test_a_decision_goes_by_the_time_that_its_row_came_with(project, stored):
+    """The stored `seen` is as an operation in another zone has widened it."""
+    plant(project, stored)
+    visits = Model(project, "visits")
+    offered = [(datetime(2025, 11, day), qty) for day, qty in [(1, -1), (2, -2), (3, 3)]]
+    visits.define(select("seen timestamp, qty int", *offered), expect("stocked", "qty > 0", "quarantine"))
+    project.dbt("build")
+    assert (visits.rows("qty"), visits.held("qty")) == ([3], [-2])
 
 
 def test_the_metrics_of_format_3_carry_on(project):

@@ -17,7 +17,7 @@ from suite.shorthand import MERGE
 pytestmark = pytest.mark.engines("duckdb")
 
 CONFIGS = {"table": {}, "merge": MERGE}
-LINES = {"table": 1200, "merge": 1410}
+LINES = {"table": 1202, "merge": 1410}
 STATEMENTS = {"table": 5, "merge": 7}
 CALLS_FOR_A_RULE = {"not_null": 9, "accepted_values": 10, "expect": 9}
 FEW, MANY = 2, 12

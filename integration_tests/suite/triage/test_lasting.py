@@ -17,7 +17,6 @@ ROWS = select(
     ),
 )
 KEY = check("unique", "key", column_name="id")
-IN_CHICAGO = "set time zone 'America/Chicago'"
 DECIDED = [(1, 1), (2, 2), (3, 3)]
 DECISIONS = [
     ("correct", {"where": "id = 2", "set": {"amt": "-amt"}}),
@@ -71,54 +70,6 @@ async def test_decisions_outlast_a_load_time(case):
     for arguments in [(), ("--full-refresh",)]:
         await case.build(*arguments)
         assert (case.rows("id, amt"), case.held("id")) == (DECIDED, [])
-
-
-@pytest.mark.engines("duckdb", "postgres")
-@pytest.mark.parametrize("zoned", ["cast(ts as timestamptz)", "ts at time zone 'UTC'"])
-async def test_decisions_on_whole_rows_outlast_a_time_zone(case, zoned):
-    case.define(orders(), STRICT, known("open"))
-    await decide(case)
-    sql = orders(f"id, amt, status, {zoned} as ts, note")
-    case.define(sql, STRICT, known("open"), pre_hook=IN_CHICAGO)
-    await case.build()
-    assert (case.rows("id, amt"), case.held("id")) == (DECIDED, [])
-
-    # The next decision is on a row with a zone, and is taken in a session that is not in Chicago.
-    case.define(sql, STRICT, known("open"), expect("not_first", "id > 1", "quarantine"), pre_hook=IN_CHICAGO)
-    await case.build()
-    await case.operate("discard", where="id = 1", reason="Seen")
-    await case.build()
-    assert (case.rows("id, amt"), case.held("id")) == (DECIDED[1:], [])
-
-
-@pytest.mark.engines("duckdb", "postgres")
-@pytest.mark.parametrize("types", [("timestamp", "timestamptz"), ("timestamptz", "timestamp")], ids=["gained", "lost"])
-async def test_a_corrected_time_keeps_its_hour_when_decisions_differ_in_their_zones(case, types):
-    for key, type_name in zip([2, 4], types, strict=True):
-        case.define(orders(f"id, amt, cast(ts as {type_name}) as ts"), STRICT, pre_hook=IN_CHICAGO)
-        await case.build()
-        changes = {"amt": "-amt", "ts": "ts + interval '3' hour"}
-        await case.operate("correct", where=f"id = {key}", set=changes, reason="Seen")
-    case.define(orders("id, amt, cast(ts as timestamptz) as ts"), STRICT, pre_hook=IN_CHICAGO)
-    by_hand = "cast(case when amt < 0 then ts + interval '3' hour else ts end as timestamptz)"
-    twin = case.other("twin")
-    twin.define(orders(f"id, {by_hand} as ts"), pre_hook=IN_CHICAGO)
-    await case.build()
-    assert case.rows("id, extract(epoch from ts)") == twin.rows("id, extract(epoch from ts)")
-
-
-@pytest.mark.engines("duckdb", "postgres", "databricks", "snowflake")
-async def test_no_decision_keeps_an_excluded_time_in_its_earlier_type(case):
-    for key, type_name in [(2, "date"), (4, "timestamp")]:
-        case.define(orders(f"id, amt, cast(ts as {type_name}) as ts"), STRICT, KEY)
-        await case.build()
-        await case.operate("correct", where=f"id = {key}", set={"amt": "-amt", "ts": "ts"}, reason="Seen")
-    await case.build()
-    assert case.rows("id, amt") == [(1, 1), (2, 2), (3, 3), (4, 4)]
-    assert "2024" in str(case.rows("_sluice_local_ts", "__decisions"))
-    case.define(orders("id, amt, ts"), STRICT, KEY, meta={"quarantine_exclude": ["ts"]})
-    await case.build(ok=None)
-    assert "2024, 6" not in str(case.rows("*", "__decisions"))
 
 
 @pytest.mark.parametrize("way_out", [{"quarantine_key": "id"}, {"quarantine_ignore": "note"}], ids=["key", "ignore"])

@@ -17,6 +17,7 @@
     'overlap': 'list_has_any(<left>, <right>)',
     'null_if_it_throws': 'try(<condition>)' if sessions else none,
     'current_user': none,
+    'session_zone': "current_setting('TimeZone')" if sessions else none,
     'attempt': '_duckdb_attempt' if sessions else none,
     'describe_each': '_duckdb_describe_each',
     'carry_over_rollback': '_duckdb_carry_over_rollback',

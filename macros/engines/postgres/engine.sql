@@ -20,6 +20,7 @@
     'array': 'cast(array[<items>] as text[])',
     'same': 'jsonb_build_array(<left>) = jsonb_build_array(<right>)',
     'statistics': 'analyze <table> (<columns>)',
+    'session_zone': "current_setting('TimeZone')",
     'lock': ('' if autocommits else 'begin; ') ~ 'select pg_advisory_xact_lock(hashtext(<name>))',
     'shared_lock': 'select pg_advisory_xact_lock_shared(hashtext(<name>))',
     'bare_subquery': '((<query>) as _sluice__empty cross join (select) as _sluice__nothing)',

@@ -24,6 +24,7 @@
     'items': 'select explode(<array>) as <item>, <others> from <rows>',
     'joined': "array_join(<array>, ', ')",
     'current_user': 'current_user()',
+    'session_zone': 'current_timezone()',
     'describe_each': '_spark_describe_each',
     'strategy_facts': '_spark_strategy_facts',
     'exact_text': '_spark_exact_text',

@@ -37,11 +37,6 @@
 {% endmacro %}
 
 
-{% macro _are_times(one, other) %}
-  {{ return(sluice._type_family(one) == 'time' and sluice._type_family(other) == 'time') }}
-{% endmacro %}
-
-
 {# The decisions `rows`, which have these `columns`, with each local time read in this session's zone. It goes after `from`. #}
 {% macro _in_this_zone(rows, columns) %}
   {% if not columns | selectattr('local') | list %}

@@ -15,7 +15,7 @@
   {% if var('sluice_quarantine_schema', none) and not sluice._boolean(dry_run, '`dry_run`') %}
     {% do sluice._create_if_missing(sluice._companion(sluice._node_relation(node), 'quarantine')) %}
   {% endif %}
-  {% set operation = sluice._open_operation(node, dry_run) %}
+  {% set operation = sluice._open_in_the_models_zone(node, dry_run) %}
   {% do sluice._refuse_for(node, [
     none if operation.table.columns else 'it has no table yet. Build it first.',
     sluice._copy_problem(operation, 'quarantine'),

@@ -30,6 +30,14 @@
 {% endmacro %}
 
 
+{# The same for an operation that judges rows or adds them to the quarantine, which it does in the time zone of the model's writes.
+   It also has the `own_zone` to go back to. #}
+{% macro _open_in_the_models_zone(node, dry_run) %}
+  {% set operation = sluice._open_operation(node, dry_run) %}
+  {{ return(dict(operation, own_zone=sluice._change_session_zone(sluice._logged_zone(node)))) }}
+{% endmacro %}
+
+
 {% macro _tables_of(node) %}
   {% set relation = sluice._node_relation(node) %}
   {% set names, tables, found = {'table': relation.incorporate(type='table')}, [sluice._existing(relation)], {} %}
@@ -51,6 +59,7 @@
 
 {# Logs the size of the quarantine if the operation has done something, drops its stages and commits. Returns the `outcome`. #}
 {% macro _close_operation(operation, outcome) %}
+  {% do sluice._change_session_zone(operation.own_zone) if operation.own_zone %}
   {% set quarantine = sluice._own_companion(operation.write.relation, 'quarantine') if outcome.decision else none %}
   {% if quarantine and quarantine.type == 'table' %}
     {% do sluice._log_events([dict(sluice._event_of(operation.node, 'held'), held_records=sluice._count_rows(quarantine))]) %}
@@ -100,7 +109,8 @@
   {% set earlier = sluice._keeping_local_times_sql(decisions, stage.columns) %}
   {% set added = sluice._keeping_local_times_sql(stage, decisions.columns) %}
   {% do sluice._run_all(sluice._replace_sql(decisions.relation, decisions.relation, earlier)) if earlier %}
-  {% set table = sluice._tables_of(operation.node).decisions if earlier else decisions %}
+  {% set columns = sluice._column_roles(operation.node, sluice._columns_of(decisions.relation)).columns if earlier else none %}
+  {% set table = dict(decisions, columns=columns or decisions.columns) %}
   {% do sluice._add_stage_to(operation, table, sluice._operations_stage(operation, 'local', added) if added else stage) %}
 {% endmacro %}
 

@@ -3,7 +3,7 @@
   {% set node, id = sluice._model_named(model), sluice._given_text(decision) | lower %}
   {% set missing = '`decision` is missing. Give the id that the operation printed, which is its _sluice_decision_id.' %}
   {% do sluice._refuse_for(node, [none if id else missing]) %}
-  {% set operation = sluice._open_operation(node, dry_run) %}
+  {% set operation = sluice._open_in_the_models_zone(node, dry_run) %}
   {% set found = sluice._decision_to_undo(operation, id) %}
   {% set what = 'decision ' ~ id ~ ' to ' ~ found.kind ~ ' ' ~ sluice._amount(found.rows, 'row') %}
   {% if found.kind == 'discard' %}
@@ -15,7 +15,8 @@
 
   {% set columns = operation.decisions.columns | selectattr('id', 'in', found.column_ids) | list %}
   {% set selected = 'select ' ~ sluice._column_list(columns) ~ ', ' ~ sluice._own_column_names() | join(', ') %}
-  {% set rows = '\nfrom ' ~ operation.decisions.relation ~ ' where _sluice_decision_id = ' ~ sluice._literal(id) %}
+  {% set decisions = sluice._in_this_zone(operation.decisions.relation, sluice._with_local_columns(operation.decisions.columns)) %}
+  {% set rows = '\nfrom ' ~ decisions ~ ' as _sluice_undone where _sluice_decision_id = ' ~ sluice._literal(id) %}
   {% if found.kind == 'discard' %}
     {% do sluice._add_stage_to(operation, operation.quarantine, sluice._operations_stage(operation, 'held', selected ~ rows), 'true') %}
   {% endif %}
