@@ -86,7 +86,7 @@ def test_a_waiver_that_has_ended_fails_the_run(project):
     project.dbt("run")
     project.dbt("run", before=reusing)
     written = project.events("orders", "write")[-1]["event_time"]
-    project.query(f"update @orders__decisions set _sluice_until = timestamp '{written}' + interval '1' second")
+    project.query(f"update @orders__decisions set _sluice_until = timestamp '{written}' + interval '1 microsecond'")
     assert refusals(project) == {"orders": "the latest decisions"}
 
 
